@@ -58,6 +58,25 @@ class Inputs:
         """Precomputed features: (samples, features)."""
         return np.stack(self["features"])
 
+    @property
+    def dialogue(self) -> Sequence[str]:
+        """An opaque name, equal for the turns of one dialogue."""
+        return self["dialogue"]
+
+    @property
+    def turn_order(self) -> Sequence[float]:
+        """A number that sorts a dialogue's turns."""
+        return self["turn_order"]
+
+    @property
+    def speaker(self) -> Sequence[str]:
+        """An opaque name, equal for the samples of one speaker."""
+        return self["speaker"]
+
+    @property
+    def gender(self) -> Sequence[str]:
+        return self["gender"]
+
     def take(self, rows: Iterable[int]) -> "Inputs":
         rows = list(rows)
         columns = {name: [column[row] for row in rows] for name, column in self.columns.items()}
