@@ -1,0 +1,1 @@
+"""Context in a dialogue: Verkholyak 2021, chapter 5."""
