@@ -1,0 +1,69 @@
+"""A text's mean word vector, from a word2vec or fastText file or an encoder's embedding table."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Protocol
+from unicodedata import normalize
+
+import numpy as np
+
+from harness import BenchError, Checkpoint, cached_features
+
+from .lexicon import WORD
+from .vector_files import VectorFile
+
+
+class WordVectors(Protocol):
+    width: int
+
+    def of(self, words: Sequence[str]) -> list[np.ndarray]:
+        """The vectors of those words that have one."""
+
+
+def mean_vectors(texts: Sequence[str], source: Checkpoint) -> np.ndarray:
+    """(texts, width), with zeros for a text none of whose words has a vector.
+
+    Nothing is fitted, so each text's is kept, and `source` is read only if a text is new.
+    """
+    return np.stack(cached_features(mean_vector, texts, source=source))
+
+
+def require_known_words(texts: Sequence[str], source: Checkpoint) -> None:
+    """For the training texts: vectors of another language would leave nothing to learn from."""
+    unknown = np.count_nonzero(~mean_vectors(texts, source).any(axis=1))
+    empty = sum(not WORD.search(text) for text in texts)
+    if unknown - empty > (len(texts) - empty) / 2:
+        raise BenchError(
+            f"{source.location} has a vector for no word of {unknown - empty} of the {len(texts)} "
+            "training texts. Are the vectors in the language of the texts?"
+        )
+
+
+def mean_vector(text: str, source: Checkpoint) -> np.ndarray:
+    vectors = _opened(source)
+    words = WORD.findall(normalize("NFC", text).replace("’", "'"))
+    found = vectors.of(words) if words else []
+    return np.mean(found, axis=0) if found else np.zeros(vectors.width, dtype="f4")
+
+
+class EmbeddingTable:
+    """An encoder's input embeddings. A word's vector is the mean of its pieces'."""
+
+    def __init__(self, checkpoint: Checkpoint) -> None:
+        from ..backbones.frozen_text import _encoder  # a file of vectors needs no torch
+
+        self.checkpoint = checkpoint
+        self.table = _encoder(checkpoint, "cpu").model.get_input_embeddings().weight.numpy()
+        self.width: int = self.table.shape[1]
+
+    def of(self, words: Sequence[str]) -> list[np.ndarray]:
+        from ..backbones.text import word_pieces
+
+        return [self.table[row].mean(axis=0) for row in word_pieces(words, self.checkpoint) if row]
+
+
+@lru_cache(maxsize=1)
+def _opened(source: Checkpoint) -> WordVectors:
+    path = Path(source.location)
+    return VectorFile(path) if path.is_file() else EmbeddingTable(source)
