@@ -3,7 +3,7 @@
 import math
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -12,6 +12,7 @@ import numpy as np
 from ..digests import digest
 from ..errors import BenchError, Problems
 from ..specs.task import Target, TaskSpec
+from .dialogues import DIALOGUE_INPUTS, GENDERS, NAMES, anonymised
 from .inputs import Examples
 from .samples import Label, Sample, digest_input
 
@@ -24,18 +25,24 @@ class Dataset:
     def __init__(self, task: TaskSpec, samples: Iterable[Sample]) -> None:
         samples = list(samples)
         _check(task, samples)
-        by_id = _identify(task, [_canonical(task, sample) for sample in samples])
+        by_id = _identify(task, _canonical(task, samples))
         self.task = task
         self.ids = sorted(by_id)
         self.samples = [by_id[id_] for id_ in self.ids]
         self.targets = _encode(task.target, [sample.target for sample in self.samples])
-        self.groups = np.array(_group_ids(self.ids, self.samples))
+        self.learnable = np.array([sample.only != "test" for sample in self.samples])
+        self.scorable = np.array([sample.only != "train" for sample in self.samples])
+        # What a grouped protocol keeps on one side of a split, and what every protocol does.
+        self.groups = _join(self.ids, [_bonds(sample) for sample in self.samples])
+        tied = any(sample.only or sample.tie for sample in self.samples)
+        self.ties = _join(self.ids, [_ties(sample) if tied else {} for sample in self.samples])
         self.synthetic = any(sample.synthetic for sample in self.samples)
         self.fingerprint = digest(
             task.target.classes,
             self.ids,
             self.groups.tolist(),
             [_labels(task, sample) for sample in self.samples],
+            *([self.ties.tolist()] if tied else []),
         )
 
     def __len__(self) -> int:
@@ -62,7 +69,7 @@ class Dataset:
 
 def duplicate_key(sample: Sample) -> str:
     """Equal for copies of one recording or, without one, of a text up to case and spacing."""
-    inputs = sample.inputs
+    inputs = {name: value for name, value in sample.inputs.items() if name not in DIALOGUE_INPUTS}
     contents = {name: inputs[name] for name in ("audio", "eeg") if name in inputs}
     if not contents and "text" in inputs:
         contents = {"text": inputs["text"].casefold().split()}
@@ -78,6 +85,8 @@ def _check(task: TaskSpec, samples: Sequence[Sample]) -> None:
         for name in task.inputs:
             if sample.inputs.get(name) is None:
                 problems.add(f"{where}: it has no {name}")
+        if "gender" in task.inputs and sample.inputs.get("gender") not in (*GENDERS, None):
+            problems.add(f"{where}: its gender is not female, male or empty")
         if sample.target is None and sample.split != "test":
             problems.add(f"{where}: it has no {task.target.name}")
         auxiliary = [(target, sample.auxiliary.get(target.name)) for target in task.auxiliary]
@@ -94,10 +103,10 @@ def _is_valid(target: Target, label: str | float) -> bool:
     return not isinstance(label, str) and math.isfinite(label)
 
 
-def _canonical(task: TaskSpec, sample: Sample) -> Sample:
-    return replace(
-        sample, inputs={name: canonical_input(sample.inputs[name]) for name in task.inputs}
-    )
+def _canonical(task: TaskSpec, samples: Sequence[Sample]) -> list[Sample]:
+    rows = [{name: canonical_input(s.inputs[name]) for name in task.inputs} for s in samples]
+    opaque = anonymised(rows, [_labels(task, sample) for sample in samples])
+    return [replace(sample, inputs=row) for sample, row in zip(samples, opaque, strict=True)]
 
 
 def canonical_input(value: Any) -> Any:
@@ -113,7 +122,7 @@ def canonical_input(value: Any) -> Any:
 def _labels(task: TaskSpec, sample: Sample) -> list[object]:
     labels = [sample.target, *(sample.auxiliary.get(target.name) for target in task.auxiliary)]
     plain = [label if label is None or isinstance(label, str) else float(label) for label in labels]
-    return [*plain, sample.split, sample.fold]
+    return [*plain, sample.split, sample.fold, *([sample.only] if sample.only else [])]
 
 
 def _identify(task: TaskSpec, samples: Sequence[Sample]) -> dict[str, Sample]:
@@ -133,9 +142,17 @@ def _identify(task: TaskSpec, samples: Sequence[Sample]) -> dict[str, Sample]:
     return by_id
 
 
-def _group_ids(ids: Sequence[str], samples: Sequence[Sample]) -> list[str]:
-    """Join samples that share a group or a content. A group is named after its first sample."""
-    leader = list(range(len(samples)))
+def _ties(sample: Sample) -> dict[str, str | None]:
+    return {"content": duplicate_key(sample), "tie": sample.tie}
+
+
+def _bonds(sample: Sample) -> dict[str, str | None]:
+    return _ties(sample) | {"group": sample.group} | {n: sample.inputs.get(n) for n in NAMES}
+
+
+def _join(ids: Sequence[str], bonds: Sequence[Mapping[str, str | None]]) -> np.ndarray:
+    """Join samples that share a bond of any kind. Each set is named after its first sample."""
+    leader = list(range(len(ids)))
 
     def find(row: int) -> int:
         while leader[row] != row:
@@ -144,14 +161,12 @@ def _group_ids(ids: Sequence[str], samples: Sequence[Sample]) -> list[str]:
         return row
 
     first_with: dict[tuple[str, str], int] = {}
-    for row, sample in enumerate(samples):
-        ties = [("content", duplicate_key(sample))]
-        if sample.group is not None:
-            ties.append(("group", sample.group))
-        for tie in ties:
-            earlier, later = sorted([find(first_with.setdefault(tie, row)), find(row)])
-            leader[later] = earlier
-    return [ids[find(row)] for row in range(len(samples))]
+    for row, own in enumerate(bonds):
+        for kind, name in own.items():
+            if name is not None:
+                earlier, later = sorted([find(first_with.setdefault((kind, name), row)), find(row)])
+                leader[later] = earlier
+    return np.array([ids[find(row)] for row in range(len(ids))])
 
 
 def _encode(target: Target, labels: Sequence[Label]) -> np.ndarray:

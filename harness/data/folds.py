@@ -36,16 +36,22 @@ def make_folds(dataset: Dataset, protocol: Protocol, *, develop: bool = False) -
     validation part is then cut from train, so that nothing is scored on what the model has seen.
     """
     folds = []
-    official_validation = _rows_in_split(dataset, "validation")
-    for number, test in enumerate(SCHEMES[protocol.scheme](dataset, protocol)):
-        rest = np.setdiff1d(np.arange(len(dataset)), test)
-        if protocol.scheme == "official_split" and len(official_validation):
-            fold = Fold(np.setdiff1d(rest, official_validation), official_validation, test)
+    official = _rows_in_split(dataset, "validation")
+    has_official = protocol.scheme == "official_split" and len(official) > 0
+    for number, held in enumerate(SCHEMES[protocol.scheme](dataset, protocol)):
+        test, rest = _hold_out(dataset, protocol, np.arange(len(dataset)), held)
+        if has_official:
+            held = np.intersect1d(rest, official)
         else:
-            fold = _with_validation(dataset, protocol, rest, test, salt=f"validation {number}")
+            usable = dataset.scorable if develop else dataset.learnable
+            held = _validation(dataset, protocol, rest[usable[rest]], f"validation {number}")
+        scored, rest = _hold_out(dataset, protocol, rest, held)
+        train = rest[dataset.learnable[rest]]
         if develop:
-            fold = _with_validation(dataset, protocol, fold.train, fold.validation, f"dev {number}")
-        folds.append(fold)
+            validation = _validation(dataset, protocol, train, f"dev {number}")
+            folds.append(Fold(np.setdiff1d(train, validation), validation, scored))
+        else:
+            folds.append(Fold(train, held[dataset.learnable[held]], test))
     _check(dataset, protocol, folds)
     return folds
 
@@ -54,29 +60,35 @@ def digest_folds(dataset: Dataset, folds: Sequence[Fold]) -> str:
     return digest([[[dataset.ids[row] for row in part] for part in fold.parts] for fold in folds])
 
 
+def crossing(groups: np.ndarray, fold: Fold) -> list[str]:
+    """Those of the rows' groups that have samples in more than one part of the fold."""
+    present = np.concatenate([np.unique(groups[part]) for part in fold.parts])
+    names, parts = np.unique(present, return_counts=True)
+    return names[parts > 1].tolist()
+
+
 def crossing_groups(dataset: Dataset, fold: Fold) -> list[str]:
-    """The groups that have samples in more than one part of the fold."""
-    present = np.concatenate([np.unique(dataset.groups[part]) for part in fold.parts])
-    groups, parts = np.unique(present, return_counts=True)
-    return groups[parts > 1].tolist()
+    return crossing(dataset.groups, fold)
 
 
 def _k_fold(dataset: Dataset, protocol: Protocol) -> list[np.ndarray]:
+    rows = np.flatnonzero(dataset.scorable)
     problems = Problems(dataset.task.name, "Add samples, or merge or remove the class.")
-    for name, count in dataset.class_counts().items():
-        if count < protocol.folds:
+    for index, name in enumerate(dataset.task.target.classes):
+        if (count := np.count_nonzero(dataset.targets[rows] == index)) < protocol.folds:
             problems.add(f"class {name!r} has {plural(count, 'sample')} for {protocol.folds} folds")
     problems.raise_if_any()
-    return _deal(dataset, protocol, np.arange(len(dataset)), [1] * protocol.folds, salt="test")
+    return _deal(dataset, protocol, rows, [1] * protocol.folds, salt="test")
 
 
 def _holdout(dataset: Dataset, protocol: Protocol) -> list[np.ndarray]:
     shares = [1 - protocol.test_share, protocol.test_share]
-    return _deal(dataset, protocol, np.arange(len(dataset)), shares, salt="test")[1:]
+    return _deal(dataset, protocol, np.flatnonzero(dataset.scorable), shares, salt="test")[1:]
 
 
 def _leave_group_out(dataset: Dataset, protocol: Protocol) -> list[np.ndarray]:
-    return [np.flatnonzero(dataset.groups == group) for group in np.unique(dataset.groups)]
+    scored = np.unique(dataset.groups[dataset.scorable])
+    return [np.flatnonzero(dataset.groups == group) for group in scored]
 
 
 def _official_split(dataset: Dataset, protocol: Protocol) -> list[np.ndarray]:
@@ -86,14 +98,14 @@ def _official_split(dataset: Dataset, protocol: Protocol) -> list[np.ndarray]:
 def _official_folds(dataset: Dataset, protocol: Protocol) -> list[np.ndarray]:
     problems = Problems(dataset.task.name)
     for sample in dataset.samples:
-        if sample.fold is None:
+        if sample.fold is None and sample.only != "train":
             problems.add(f"{sample.origin}: it is in none of the official folds")
     problems.raise_if_any()
     numbers = np.array([sample.fold for sample in dataset.samples])
-    return [np.flatnonzero(numbers == number) for number in np.unique(numbers)]
+    return [np.flatnonzero(numbers == number) for number in np.unique(numbers[dataset.scorable])]
 
 
-# Each gives the test rows of every fold.
+# Each gives the rows that every fold holds out for its test.
 SCHEMES: dict[str, Callable[[Dataset, Protocol], list[np.ndarray]]] = {
     "k_fold": _k_fold,
     "holdout": _holdout,
@@ -107,12 +119,26 @@ def _rows_in_split(dataset: Dataset, split: str) -> np.ndarray:
     return np.flatnonzero([sample.split == split for sample in dataset.samples])
 
 
-def _with_validation(
-    dataset: Dataset, protocol: Protocol, rows: np.ndarray, test: np.ndarray, salt: str
-) -> Fold:
+def _inseparable(dataset: Dataset, protocol: Protocol) -> np.ndarray:
+    """A name for each row, equal for those that must stay on one side of a split."""
+    return dataset.groups if protocol.grouped else dataset.ties
+
+
+def _hold_out(
+    dataset: Dataset, protocol: Protocol, rows: np.ndarray, held: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Those of `held` that may be scored, and what is left of `rows`.
+
+    Train-only rows are not dealt with the others, so those that belong with a held row go too.
+    """
+    names = _inseparable(dataset, protocol)
+    follows = np.isin(names[rows], names[held]) & ~dataset.scorable[rows]
+    return held[dataset.scorable[held]], np.setdiff1d(rows[~follows], held)
+
+
+def _validation(dataset: Dataset, protocol: Protocol, rows: np.ndarray, salt: str) -> np.ndarray:
     shares = [1 - protocol.validation_share, protocol.validation_share]
-    train, validation = _deal(dataset, protocol, rows, shares, salt)
-    return Fold(train, validation, test)
+    return _deal(dataset, protocol, rows, shares, salt)[1]
 
 
 def _deal(
@@ -123,8 +149,7 @@ def _deal(
     Groups go out largest first, each to the part that is furthest behind in that group's strata,
     as seats do under the Sainte-Laguë method.
     """
-    keys = dataset.groups[rows] if protocol.grouped else np.array(dataset.ids)[rows]
-    names, group_of = np.unique(keys, return_inverse=True)
+    names, group_of = np.unique(_inseparable(dataset, protocol)[rows], return_inverse=True)
     if len(names) < len(shares):
         raise BenchError(
             f"{dataset.task.name}: there are too few groups to split: {len(shares)} parts cannot "
@@ -164,7 +189,7 @@ def _strata(dataset: Dataset, rows: np.ndarray) -> np.ndarray:
 
 def _check(dataset: Dataset, protocol: Protocol, folds: Sequence[Fold]) -> None:
     problems = Problems(f"{dataset.task.name} under protocol {protocol.name}")
-    classes = dataset.task.target.classes
+    classes, names = dataset.task.target.classes, _inseparable(dataset, protocol)
     for number, fold in enumerate(folds):
         if not len(fold.test):
             problems.add(f"fold {number} has no test samples")
@@ -172,8 +197,8 @@ def _check(dataset: Dataset, protocol: Protocol, folds: Sequence[Fold]) -> None:
             problems.add(
                 f"fold {number} has no {classes[absent]!r} to train on: too few groups have it"
             )
-        for group in crossing_groups(dataset, fold) if protocol.grouped else []:
-            members = (dataset.samples[row] for row in np.flatnonzero(dataset.groups == group))
+        for group in crossing(names, fold):
+            members = (dataset.samples[row] for row in np.flatnonzero(names == group))
             problems.add(
                 f"one group, or copies of one sample, on both sides of fold {number}: "
                 + ", ".join(sorted(sample.origin for sample in members))

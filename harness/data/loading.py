@@ -7,6 +7,7 @@ from ..specs.base import load
 from ..specs.task import Protocol, TaskSpec
 from .dataset import Dataset
 from .locations import locate
+from .samples import Sample
 
 
 class NoTestSetError(UnavailableError):
@@ -16,9 +17,8 @@ class NoTestSetError(UnavailableError):
 def load_dataset(
     task: TaskSpec, protocol: Protocol, path: Path | None = None, *, need_test_labels: bool = True
 ) -> Dataset:
-    samples = list(load(task.loader)(locate(task, path), **task.options | protocol.options))
-    if protocol.without_official_test:
-        samples = [sample for sample in samples if sample.split != "test"]
+    root = locate(task, path)
+    samples = read_samples(task, protocol, root)
     dataset = Dataset(task, samples)
 
     test = [sample for sample in samples if sample.split == "test"]
@@ -30,13 +30,26 @@ def load_dataset(
             f"{task.name}: the test labels are missing for {plural(unlabelled, 'sample')}. "
             f"Put the file that holds them in the corpus's folder.{_way_round(task)}"
         )
-    if protocol.n_samples not in (None, len(dataset)) and not dataset.synthetic:
+    if protocol.n_samples is not None and not dataset.synthetic:
+        # The official count is that of the usual settings, which still show a corpus to be whole.
+        plain = task.protocol(protocol.plain_name) if "+" in protocol.name else protocol
+        _check_count(task, plain, samples if plain is protocol else read_samples(task, plain, root))
+    return dataset
+
+
+def read_samples(task: TaskSpec, protocol: Protocol, root: Path) -> list[Sample]:
+    """The protocol's samples, as the loader gives them."""
+    samples = load(task.loader)(root, **task.loader_options(protocol))
+    return [s for s in samples if not (protocol.without_official_test and s.split == "test")]
+
+
+def _check_count(task: TaskSpec, protocol: Protocol, samples: list[Sample]) -> None:
+    if len(samples) != protocol.n_samples:
         raise BenchError(
-            f"{task.name}: found {plural(len(dataset), 'sample')}, but the official corpus has "
+            f"{task.name}: found {plural(len(samples), 'sample')}, but the official corpus has "
             f"{protocol.n_samples}, and scores on another set would not be comparable.\n"
             "Obtain it again whole, or run on your own selection with --manifest."
         )
-    return dataset
 
 
 def _way_round(task: TaskSpec) -> str:

@@ -24,6 +24,10 @@ class Sample:
     # The speaker's gender and age, as the corpus writes them. They serve `bench analyze` alone, and
     # reach no model, stored result or fingerprint.
     attributes: Mapping[str, str] = field(default_factory=dict)
+    # "train": learnt from and never scored. "test": scored and never learnt from.
+    only: Literal["train", "test"] | None = None
+    # Shared by overlapping cuts of one recording: kept on one side even by an ungrouped protocol.
+    tie: str | None = None
 
     @property
     def synthetic(self) -> bool:

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from ..digests import digest
 from ..errors import plural
-from ..specs.base import Frozen, Name
+from ..specs.base import Frozen, Name, ProtocolName
 from ..specs.model import Profile, merge, nested
 from ..specs.range import Ranges
 from ..specs.task import Access, Target
@@ -19,7 +19,7 @@ class Identity(Frozen):
     """All that can change a run's predictions. With a seed and a fold, it makes a unit's key."""
 
     task: Name
-    protocol: Name
+    protocol: ProtocolName
     protocol_version: int
     data_fingerprint: str
     folds: str  # a digest of who is in which part of every fold

@@ -9,6 +9,12 @@ from pydantic import BaseModel, ConfigDict, StringConstraints
 # Names appear in folder names, comma lists and globs.
 Name = Annotated[str, StringConstraints(pattern=r"^[a-z0-9][a-z0-9_]*$")]
 
+# A protocol's name, then any task parameters: "published+agreement=3". Also a folder's name.
+ProtocolName = Annotated[
+    str,
+    StringConstraints(pattern=r"^[a-z0-9][a-z0-9_]*(\+[a-z0-9_]+=[a-z0-9_.-]*[a-z0-9_])*$"),
+]
+
 TargetKind = Literal["classification", "regression"]
 
 # A class or function, or "package.module:name" to import it only when it is needed.

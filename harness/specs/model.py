@@ -4,9 +4,8 @@ from collections.abc import Mapping
 from fnmatch import fnmatchcase
 from typing import Any, Literal, Self
 
-from pydantic import Field, ValidationError
+from pydantic import Field
 
-from ..errors import BenchError, unknown
 from .base import Implementation, Spec, TargetKind
 from .params import Params
 from .range import Ranges
@@ -59,13 +58,7 @@ class ModelSpec(Spec):
         }
         for layer in layers:
             values = merge(values, layer)
-        if strange := sorted(values.keys() - fields.keys()):
-            raise unknown("parameter", strange[0], fields, f"See `bench info {self.name}`.")
-        try:
-            return self.params(**values)
-        except ValidationError as error:
-            causes = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
-            raise BenchError(f"{self.name}: {'; '.join(causes)}.") from error
+        return self.params.checked(values, self.name)
 
     def misfit(self, task: TaskSpec, params: Params | None = None) -> str | None:
         """Why this model cannot run on `task`, or None if it can."""

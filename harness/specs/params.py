@@ -1,10 +1,11 @@
-"""A model's parameters: everything about it that a preset, a profile or the user can set."""
+"""The parameters of a model or a task: everything about it that can be set."""
 
 from collections.abc import Mapping
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
-from pydantic import ConfigDict
+from pydantic import ConfigDict, ValidationError
 
+from ..errors import BenchError, unknown
 from .base import Frozen
 
 
@@ -18,6 +19,17 @@ class Params(Frozen):
 
     # What the smoke profile sets in every model that has these parameters.
     smoke: ClassVar[Mapping[str, Any]] = {}
+
+    @classmethod
+    def checked(cls, values: Mapping[str, Any], owner: str) -> Self:
+        """The parameters of the model or task `owner`, or an error for its user."""
+        if strange := sorted(values.keys() - cls.model_fields.keys()):
+            raise unknown("parameter", strange[0], cls.model_fields, f"See `bench info {owner}`.")
+        try:
+            return cls(**values)
+        except ValidationError as error:
+            causes = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
+            raise BenchError(f"{owner}: {'; '.join(causes)}.") from error
 
     def auxiliary_targets(self) -> tuple[str, ...]:
         """The auxiliary targets that a task must offer."""

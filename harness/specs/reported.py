@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import StringConstraints
 
-from .base import Frozen, Name
+from .base import Frozen, Name, ProtocolName
 
 # A string, so that "97.00" keeps the digits it was printed with.
 Printed = Annotated[str, StringConstraints(pattern=r"^-?[0-9]+(\.[0-9]+)?( ± [0-9]+(\.[0-9]+)?)?$")]
@@ -20,7 +20,7 @@ class ReportedRow(Frozen):
 
 class ReportedTable(Frozen):
     source: str  # the work and the number of its table
-    protocol: Name
+    protocol: ProtocolName
     protocol_version: int = 1
     fractions: bool = False  # it prints 0.97 for 97%
     note: str = ""

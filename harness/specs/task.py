@@ -2,11 +2,13 @@
 
 from typing import Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, ValidationError, model_validator
 
 from ..data.sources import Download
-from ..errors import unknown
-from .base import Frozen, Implementation, Name, Spec, TargetKind
+from ..errors import BenchError, unknown
+from .base import Frozen, Implementation, Name, ProtocolName, Spec, TargetKind
+from .params import Params
+from .protocol_name import parse_protocol, spell_protocol
 
 # Only an open corpus's per-sample labels and predictions may be published.
 Access = Literal["open", "restricted", "own"]
@@ -64,6 +66,7 @@ class Corpus(Frozen):
 class Protocol(Spec):
     """How a task is split. Any change to the folds that it makes needs a new `version`."""
 
+    name: ProtocolName
     version: int = 1
     scheme: Literal["k_fold", "holdout", "leave_group_out", "official_split", "official_folds"]
     folds: int = Field(default=5, ge=2)  # for k_fold
@@ -75,21 +78,51 @@ class Protocol(Spec):
     n_samples: int | None = None  # the official count; real data of another size is refused
     options: dict[str, Any] = Field(default_factory=dict)  # for the loader, over the task's
 
+    @property
+    def plain_name(self) -> str:
+        """Its name without task parameters."""
+        return parse_protocol(self.name)[0]
+
 
 class TaskSpec(Spec):
     corpus: Corpus
-    inputs: tuple[str, ...]  # of text, spoken, turns, audio, eeg, features, or a plugin's own
+    inputs: tuple[str, ...]  # those that `Inputs` describes, or a plugin's own
     target: Target
     auxiliary: tuple[Target, ...] = ()
     main_metric: str
     protocols: tuple[Protocol, ...] = Field(min_length=1)  # the first is the default
     loader: Implementation  # (root: Path, **options) -> Iterable[Sample]
     options: dict[str, Any] = Field(default_factory=dict)
+    params: type[Params] = Params  # options that a user may set after a protocol's name
 
     def protocol(self, name: str | None = None) -> Protocol:
+        """The protocol that a name such as "published+agreement=3" means, named canonically."""
+        own, settings = parse_protocol(name or "")
         by_name = {protocol.name: protocol for protocol in self.protocols}
-        if name is None:
-            return self.protocols[0]
-        if name not in by_name:
-            raise unknown("protocol", name, by_name, f"{self.name} has: {', '.join(by_name)}.")
-        return by_name[name]
+        if own and own not in by_name:
+            raise unknown("protocol", own, by_name, f"{self.name} has: {', '.join(by_name)}.")
+        protocol = by_name[own] if own else self.protocols[0]
+        return self._with_settings(protocol, settings) if settings else protocol
+
+    def settings(self, protocol: Protocol) -> Params:
+        """The values of the task's parameters under `protocol`."""
+        return self.params.checked(self._given(protocol), self.name)
+
+    def loader_options(self, protocol: Protocol) -> dict[str, Any]:
+        return self.options | protocol.options | dict(self.settings(protocol))
+
+    def _given(self, protocol: Protocol) -> dict[str, Any]:
+        options = self.options | protocol.options
+        return {key: options[key] for key in self.params.model_fields if key in options}
+
+    def _with_settings(self, protocol: Protocol, settings: dict[str, Any]) -> Protocol:
+        usual = self.settings(protocol)
+        chosen = self.params.checked(self._given(protocol) | settings, self.name)
+        changed = {key: value for key, value in chosen if value != getattr(usual, key)}
+        name = spell_protocol(protocol.name, changed)
+        try:
+            return protocol.replace(name=name, options=protocol.options | changed)
+        except ValidationError as error:
+            raise BenchError(
+                f"{name!r} cannot name a protocol: a task's parameter is a number or one word."
+            ) from error

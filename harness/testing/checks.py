@@ -1,12 +1,13 @@
 """The checks. Each raises `ConformanceError` with the likely cause, or the model's own error."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from ..data.dialogues import NAMES
 from ..data.inputs import Inputs
 from ..training.recipe import Recipe
 from .errors import ConformanceError
@@ -34,19 +35,45 @@ def reads_every_input(trial: Trial) -> None:
 
 
 def ignores_batch_mates(trial: Trial) -> None:
-    """A sample's prediction is the same alone, unpadded, as among others in any order."""
-    rows = range(len(trial.test))
-    together = trial.predict()
-    alone = np.concatenate([trial.predict(trial.test.take([row])) for row in rows])
-    backwards = trial.predict(trial.test.take(rows[::-1]))[::-1]
-    # Rounding, plus a sliver of how much the samples differ: a barely trained model varies little.
-    tolerance = 1e-6 * max(1, np.abs(together).max()) + 1e-3 * np.ptp(together, axis=0).max()
-    change = max(np.abs(other - together).max() for other in (alone, backwards))
-    if change > tolerance:
+    """A sample's prediction is the same alone, unpadded, as among others in any order.
+
+    For a model that reads `dialogue`, alone means with the turns of its own dialogue.
+    """
+    test, rows = trial.test, np.arange(len(trial.test))
+    company = np.array(test.dialogue) if "dialogue" in test else rows
+    if change := _change(trial, test, [rows[company == own] for own in np.unique(company)]):
+        others = "dialogues" if "dialogue" in test else "samples"
         raise ConformanceError(
-            f"A prediction changes by {change:.2g} with the other samples. Mask the padding, fit "
+            f"A prediction changes by {change:.2g} with the other {others}. Mask the padding, fit "
             "scalers in `fit` only, and leave no dropout or batch statistics on when predicting."
         )
+    mixed = np.concatenate([rows[::-2], rows[-2::-2]])  # backwards, and dialogues interleaved
+    if change := _change(trial, test, [mixed]):
+        raise ConformanceError(
+            f"A prediction changes by {change:.2g} with the order of the rows, which means "
+            "nothing. Carry no state from row to row; sort a dialogue's turns by `turn_order`."
+        )
+    names = {name: _renamed(test[name]) for name in NAMES if name in test}
+    if names and _change(trial, Inputs(test.ids, {**test.columns, **names}), [rows]):
+        raise ConformanceError(
+            f"A prediction changes with the names in {' or '.join(names)}, which mean nothing. "
+            "Only compare them: never sort by them."
+        )
+
+
+def _change(trial: Trial, inputs: Inputs, batches: Sequence[np.ndarray]) -> float:
+    """How far predicting in these batches moves a prediction; 0 if by no more than rounding."""
+    usual = trial.predict()
+    change = max(np.abs(trial.predict(inputs.take(rows)) - usual[rows]).max() for rows in batches)
+    # Rounding, plus a sliver of how much the samples differ: a barely trained model varies little.
+    tolerance = 1e-6 * max(1, np.abs(usual).max()) + 1e-3 * np.ptp(usual, axis=0).max()
+    return float(change) if change > tolerance else 0
+
+
+def _renamed(names: Sequence[str]) -> list[str]:
+    """New names, which sort the other way round."""
+    backwards = sorted(set(names), reverse=True)
+    return [f"{backwards.index(name):032x}" for name in names]
 
 
 def repeats_itself(trial: Trial) -> None:

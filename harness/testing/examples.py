@@ -7,6 +7,7 @@ from uuid import uuid4
 import numpy as np
 
 from ..data.audio import Audio, read_audio, write_stand_in_audio
+from ..data.dialogues import DIALOGUE_INPUTS
 from ..data.eeg import Signal
 from ..data.inputs import Examples
 from ..data.turns import Turn
@@ -22,6 +23,15 @@ WORDS = (
 )
 FILLER = "the a and then i we was it very today"
 AUDIO_RATE, EEG_RATE, EEG_LENGTH = 16_000, 128, 1024
+# Every six samples are two dialogues: (dialogue, turn, speaker, gender).
+CAST = (
+    ("long", 0, "a", "female"),
+    ("long", 1, "b", "male"),
+    ("long", 2, "b", "male"),
+    ("long", 3, "a", "female"),
+    ("short", 0, "c", ""),
+    ("short", 1, "d", "female"),
+)
 
 
 def make_examples(
@@ -48,9 +58,23 @@ def make_examples(
 
 
 def _input(name: str, number: int, level: int) -> Any:
+    if name in DIALOGUE_INPUTS:
+        return _place(number)[name]
     if name not in MAKERS:
-        raise LookupError(f"The checks can make no input {name!r}, only {', '.join(MAKERS)}.")
+        known = ", ".join([*MAKERS, *DIALOGUE_INPUTS])
+        raise LookupError(f"The checks can make no input {name!r}, only {known}.")
     return MAKERS[name](np.random.default_rng(number), level)
+
+
+def _place(number: int) -> dict[str, Any]:
+    block, turn = divmod(number, len(CAST))
+    dialogue, order, speaker, gender = CAST[turn]
+    return {
+        "dialogue": digest(block, dialogue),
+        "turn_order": float(order),
+        "speaker": digest(block, speaker),
+        "gender": gender,
+    }
 
 
 def _text(random: np.random.Generator, level: int) -> str:

@@ -12,14 +12,13 @@ import numpy as np
 from ..data.audio import Audio
 from ..data.eeg import Signal
 from ..data.folds import make_folds
-from ..data.loading import load_dataset
+from ..data.loading import load_dataset, read_samples
 from ..data.samples import Sample
 from ..data.stand_in import write_stand_in
 from ..digests import digest_path
 from ..errors import BenchError
 from ..leaderboard.reported import reported_tables
 from ..registry import installed
-from ..specs.base import load
 from ..specs.task import TaskSpec
 from .errors import ConformanceError
 from .offline import offline
@@ -58,7 +57,7 @@ def says_how_to_obtain_it(task: TaskSpec) -> None:
 def loads_and_splits(task: TaskSpec) -> None:
     with _stand_in(task) as folder:
         for protocol in task.protocols:
-            samples = list(load(task.loader)(folder, **task.options | protocol.options))
+            samples = read_samples(task, protocol, folder)
             if not all(sample.synthetic for sample in samples):
                 raise ConformanceError(
                     "The stand-in could pass for real data. Put `SYNTHETIC_MARK` in each text, "

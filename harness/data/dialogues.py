@@ -1,0 +1,78 @@
+"""The inputs that place a sample in a dialogue, in a form that gives nothing else away.
+
+A corpus's own names and numbers may spell a file's name or a label, and differ between copies.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ..digests import digest
+from .samples import digest_input
+
+NAMES = ("speaker", "dialogue")
+DIALOGUE_INPUTS = ("dialogue", "turn_order", "speaker", "gender")
+GENDERS = ("female", "male", "")
+
+Row = Mapping[str, Any]  # one sample's inputs
+
+
+def anonymised(rows: Sequence[Row], labels: Sequence[object]) -> list[Row]:
+    """With each turn's rank for its number, and names that follow from what was said alone.
+
+    `labels` only settle the order of dialogues or speakers that are exact copies.
+    """
+    names = [name for name in NAMES if name in rows[0]]
+    if not names:
+        return list(rows)
+    if "turn_order" in rows[0]:
+        rows = _ranked(rows)
+    said = [_digest_without(row, NAMES) for row in rows]
+    # Two speakers who each say only "yes" still differ in the dialogues that they say it in.
+    company = [wholes([row[name] for row in rows], said) for name in names]
+    places = [digest(*parts) for parts in zip(said, *company, strict=True)]
+    for name in names:
+        opaque = _opaque([row[name] for row in rows], places, labels)
+        rows = [{**row, name: new} for row, new in zip(rows, opaque, strict=True)]
+        places = [digest(*parts) for parts in zip(places, opaque, strict=True)]
+    return list(rows)
+
+
+def wholes(names: Sequence[str], parts: Sequence[str]) -> list[str]:
+    """For each row, a digest of the parts of all the rows that have its name."""
+    members = defaultdict(list)
+    for name, part in zip(names, parts, strict=True):
+        members[name].append(part)
+    whole = {name: digest(sorted(own)) for name, own in members.items()}
+    return [whole[name] for name in names]
+
+
+def _ranked(rows: Sequence[Row]) -> list[Row]:
+    """Turns that start together are put in the order of their contents."""
+    turns = [
+        (row["dialogue"], row["turn_order"], _digest_without(row, (*NAMES, "turn_order")))
+        for row in rows
+    ]
+    earlier: Counter[str] = Counter()
+    rank = {}
+    for turn in sorted(set(turns)):
+        rank[turn] = float(earlier[turn[0]])
+        earlier[turn[0]] += 1
+    return [{**row, "turn_order": rank[turn]} for row, turn in zip(rows, turns, strict=True)]
+
+
+def _opaque(names: Sequence[str], places: Sequence[str], labels: Sequence[object]) -> list[str]:
+    """A name is a hash of its turns, and of which occurrence of those turns this is."""
+    contents = dict(zip(names, wholes(names, places), strict=True))
+    salted = [digest(*pair) for pair in zip(places, labels, strict=True)]
+    order = dict(zip(names, wholes(names, salted), strict=True))
+    seen: Counter[str] = Counter()
+    opaque = {}
+    for name in sorted(contents, key=order.__getitem__):
+        opaque[name] = digest(contents[name], seen[contents[name]])
+        seen[contents[name]] += 1
+    return [opaque[name] for name in names]
+
+
+def _digest_without(row: Row, names: Sequence[str]) -> str:
+    return digest({name: digest_input(value) for name, value in row.items() if name not in names})
