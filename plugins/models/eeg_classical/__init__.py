@@ -34,6 +34,13 @@ SPECTRAL_SVM = ModelSpec(
     notes=(LAYOUT_NOTE,),
     deterministic=True,
 )
+SCATTERING_SVM = SPECTRAL_SVM.replace(
+    name="scattering_svm",
+    summary="Two orders of wavelet scattering, standardised, under an RBF SVM",
+    values={"features": {"kind": "scattering"}},
+    ranges={"c": Range(0.1, 1000, log=True), "features.per_octave": (1, 2, 4)},
+    citation="Andén and Mallat 2014",
+)
 
 
 def _baseline(
@@ -205,4 +212,4 @@ BASELINES = (
 
 @hookimpl
 def bench_models() -> list[ModelSpec]:
-    return [SPECTRAL_SVM, *BASELINES]
+    return [SPECTRAL_SVM, SCATTERING_SVM, *BASELINES]

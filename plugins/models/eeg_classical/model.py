@@ -21,6 +21,7 @@ from harness import EstimatorModel, Examples, Inputs, Params, Signal, cached_fea
 
 from ..features.raw_eeg import Layout
 from . import params as kinds
+from .scattering import log_scattering
 from .spectral import band_statistics, log_spectrum
 from .temporal import log_determinants, mode_statistics, permutation_entropy
 from .wavelets import ClusterShares, relative_energy, wavelet_statistics
@@ -28,6 +29,7 @@ from .wavelets import ClusterShares, relative_energy, wavelet_statistics
 # The features that a signal has by itself. Their settings are the function's arguments.
 FEATURES: dict[type[Params], Callable[..., np.ndarray]] = {
     kinds.Spectrum: log_spectrum,
+    kinds.Scattering: log_scattering,
     kinds.BandStatistics: band_statistics,
     kinds.WaveletStatistics: wavelet_statistics,
     kinds.WaveletEnergy: relative_energy,

@@ -29,6 +29,12 @@ class Spectrum(Params):
     points: PositiveInt = 256  # of each Welch window
 
 
+class Scattering(Params):
+    kind: Literal["scattering"]
+    octaves: PositiveInt = 8  # down from 0.4 times the sampling rate
+    per_octave: PositiveInt = 2  # wavelets
+
+
 class BandStatistics(Params):
     kind: Literal["band_statistics"]
     seconds: PositiveFloat = 1  # of each STFT window
@@ -74,6 +80,7 @@ class PermutationEntropy(Params):
 class ClassicalParams(Params):
     features: (
         Spectrum
+        | Scattering
         | BandStatistics
         | WaveletStatistics
         | WaveletEnergy
