@@ -1,0 +1,113 @@
+"""Verkholyak 2021, section 7.2.3: three members, fused at the level of their decisions."""
+
+import json
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from harness import EstimatorModel, Examples, Inputs, Model, Target
+
+from ..acoustic_emotion.functionals import ReducedFunctionals
+from ..features.lexicon import words_of
+from ..text_vectors.merit import merit
+from ..text_vectors.words import MeanVectorClassifier
+from . import FusionParams
+from .weighting import candidate_weights, sentiment_of, weighted_mean
+
+
+class Member:
+    """A model that reads one input, for the samples that have it.
+
+    `labels` gives, for each of the task's classes, the class that the model knows it as.
+    """
+
+    def __init__(self, model: EstimatorModel[Any], reads: str, labels: list[int]) -> None:
+        self.model, self.reads, self.labels = model, reads, labels
+        self.has_learnt = False
+
+    def fit(self, examples: Examples) -> None:
+        examples = examples.take(self._rows(examples))
+        if self.labels:
+            examples = replace(examples, targets=np.take(self.labels, examples.targets))
+        self.has_learnt = len(np.unique(examples.targets)) > 1
+        if self.has_learnt:
+            self.model.fit(examples, examples.take([]))
+
+    def opinions(self, inputs: Inputs) -> np.ndarray:
+        """(samples, the task's outputs), and NaN for a sample that it cannot judge."""
+        opinions = np.full((len(inputs), len(self.labels) or 1), np.nan)
+        if self.has_learnt and (rows := self._rows(inputs)):
+            predicted = self.model.predict(inputs.take(rows))
+            if self.labels:  # each class takes its label's probability, or 0 if that was never seen
+                predicted = predicted @ np.equal.outer(self.model.estimator.classes_, self.labels)
+            opinions[rows] = predicted.reshape(len(rows), -1)
+        return opinions
+
+    def _rows(self, inputs: Inputs) -> list[int]:
+        return [row for row, value in enumerate(inputs[self.reads]) if _is_given(value)]
+
+
+def _is_given(value: object) -> bool:
+    return bool(words_of(value)) if isinstance(value, str) else value is not None
+
+
+class BimodalFusion(Model[FusionParams]):
+    @cached_property
+    def sentiments(self) -> list[str]:
+        return sentiment_of(self.context.target.classes, self.params.sentiments)
+
+    def fit(self, train: Examples, validation: Examples) -> None:
+        self._fit_members(train)
+        self.weights = self._best_weights(validation)
+        self._fit_members(train + validation)
+        self.context.artifacts["fusion.json"] = self._account()
+
+    def predict(self, inputs: Inputs) -> np.ndarray:
+        return self._fused(self._opinions(inputs), self.weights)
+
+    def _make_members(self) -> dict[str, Member]:
+        params, context = self.params, self.context
+        classes = list(range(len(context.target.classes)))
+        members = {
+            "acoustic": Member(ReducedFunctionals(params.acoustic, context), "audio", classes),
+            "text": Member(MeanVectorClassifier(params.text, context), "text", classes),
+        }
+        if self.sentiments:
+            names, labels = np.unique(self.sentiments, return_inverse=True)
+            target = Target(name="sentiment", classes=tuple(names.tolist()))
+            model = MeanVectorClassifier(params.text, replace(context, target=target))
+            members["sentiment"] = Member(model, "text", labels.tolist())
+        return members
+
+    def _fit_members(self, examples: Examples) -> None:
+        self.members = self._make_members()
+        for member in self.members.values():
+            member.fit(examples)
+        targets, classes = examples.targets, len(self.context.target.classes)
+        self.prior = (np.eye(classes)[targets] if classes else targets[:, None]).mean(axis=0)
+
+    def _best_weights(self, validation: Examples) -> np.ndarray:
+        opinions, target = self._opinions(validation.inputs), self.context.target
+
+        def merit_of(weights: np.ndarray) -> float:
+            fused = self._fused(opinions, weights)
+            predicted = fused.argmax(axis=1) if target.classes else fused
+            return merit(validation.targets, predicted, target)
+
+        return max(candidate_weights(len(self.members)), key=merit_of)
+
+    def _opinions(self, inputs: Inputs) -> np.ndarray:
+        return np.stack([member.opinions(inputs) for member in self.members.values()])
+
+    def _fused(self, opinions: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        fused = weighted_mean(opinions, weights, self.prior)
+        if self.context.target.classes:
+            return fused / fused.sum(axis=1, keepdims=True)  # a sentiment counts for each emotion
+        return fused[:, 0]
+
+    def _account(self) -> str:
+        weights = dict(zip(self.members, self.weights.tolist(), strict=True))
+        sentiments = dict(zip(self.context.target.classes, self.sentiments, strict=False))
+        return json.dumps({"weights": weights, "sentiments": sentiments}, indent=2)

@@ -1,0 +1,36 @@
+"""Verkholyak 2021, section 7.3.2: P = α P_audio + β P_text + (1 − α − β) P_sentiment.
+
+opinions: (members, samples, outputs), in that order of members, and NaN where one has none.
+"""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+STEPS = 10
+THESIS_WEIGHTS = np.array([7, 3, 0])  # in steps
+
+
+def candidate_weights(members: int) -> np.ndarray:
+    """(candidates, members), each summing to 1, with those nearest the thesis's first."""
+    grid = [np.array(steps) for steps in np.ndindex((STEPS + 1,) * members) if sum(steps) == STEPS]
+    grid.sort(key=lambda steps: np.sum((steps - THESIS_WEIGHTS[:members]) ** 2))
+    return np.array(grid) / STEPS
+
+
+def weighted_mean(opinions: np.ndarray, weights: np.ndarray, prior: np.ndarray) -> np.ndarray:
+    """(samples, outputs), over the members that have an opinion; `prior` where none has."""
+    present = ~np.isnan(opinions)
+    shares = present * weights[:, None, None]
+    shares = np.where(shares.any(axis=0), shares, present)
+    total = shares.sum(axis=0)
+    fused = np.broadcast_to(prior, total.shape).copy()
+    return np.divide(np.nansum(shares * opinions, axis=0), total, out=fused, where=total > 0)
+
+
+def sentiment_of(classes: Sequence[str], sentiments: Mapping[str, str]) -> list[str]:
+    """Each class's sentiment, or else its own name. Empty if that groups none of them, or all."""
+    # The user's entries come after the built-in ones, so "Surprise" overrides "surprise".
+    by_name = {name.casefold(): sentiment for name, sentiment in sentiments.items()}
+    found = [by_name.get(name.casefold(), name.casefold()) for name in classes]
+    return found if 1 < len(set(found)) < len(classes) else []
