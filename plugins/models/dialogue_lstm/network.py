@@ -26,6 +26,26 @@ class FrameLstm(nn.Module):
 
     def forward(self, frames: Tensor, frames_mask: Tensor | None = None) -> Tensor:
         states, _ = self.upper(self.lower(frames)[0])
-        # The layers only look back, so padding cannot reach this state.
-        last = real_positions(frames, frames_mask).sum(dim=1) - 1
-        return self.output(self.dropout(states.take_along_dim(last[:, None, None], dim=1)[:, 0]))
+        return self.output(self.dropout(_last_real(states, frames_mask)))
+
+
+class TurnLstm(nn.Module):
+    """One LSTM layer and a linear layer, read at the turn change that is predicted: the last.
+
+    changes: (batch, turn changes, own state + partner's state + gender), padded at the end.
+    """
+
+    def __init__(self, width: int, outputs: int, cells: int) -> None:
+        super().__init__()
+        self.lstm = nn.LSTM(width, cells, batch_first=True)
+        self.output = nn.Linear(cells, outputs)
+
+    def forward(self, changes: Tensor, changes_mask: Tensor) -> Tensor:
+        states, _ = self.lstm(changes)
+        return self.output(_last_real(states, changes_mask))
+
+
+def _last_real(states: Tensor, mask: Tensor | None) -> Tensor:
+    """An LSTM only looks back, so the padding after this state cannot reach it."""
+    last = real_positions(states, mask).sum(dim=1) - 1
+    return states.take_along_dim(last[:, None, None], dim=1)[:, 0]
