@@ -11,6 +11,7 @@ from typing import Literal
 from ..data.inputs import Examples
 from ..results.records import FailureRecord, UnitRecord
 from ..results.store import Store
+from .provenance import earlier_seconds
 from .unit import Job, compute
 
 OnStep = Callable[[int, int], None]
@@ -40,9 +41,17 @@ def attempt(job: Job, store: Store, on_step: OnStep) -> Reply:
     with store.claim(job.identity, (job.seed, job.fold)) as scratch:
         if scratch is None:
             return "taken"
-        outcome = compute(replace(job, scratch=scratch), on_step)
+        with earlier_seconds(scratch) as earlier:
+            outcome = compute(replace(job, scratch=scratch), on_step)
         if isinstance(outcome.record, FailureRecord):
             store.save_failure(job.identity, outcome.record)
-        else:
-            store.save_unit(job.identity, outcome.record, outcome.artifacts)
-        return outcome.record
+            return outcome.record
+        record = _with_seconds_added(outcome.record, earlier)
+        store.save_unit(job.identity, record, outcome.artifacts)
+        return record
+
+
+def _with_seconds_added(record: UnitRecord, seconds: float) -> UnitRecord:
+    total = round(record.provenance.seconds + seconds, 3)
+    provenance = record.provenance.model_copy(update={"seconds": total})
+    return record.model_copy(update={"provenance": provenance})

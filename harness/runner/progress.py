@@ -14,6 +14,8 @@ from ..results.run import Unit
 
 FIRST_ESTIMATE_AFTER = 5  # seconds
 LINE_EVERY = 60
+# A batch of long texts takes ten times as long as one of short ones, so a few steps tell little.
+SETTLED_AFTER = 20  # steps
 
 
 @dataclass
@@ -25,6 +27,19 @@ class Estimate:
     under_way: dict[Unit, float] = field(default_factory=dict)  # the fraction done of each
     first: tuple[float, float] | None = None  # when, and the units done; loading is over by then
     seconds_left: float | None = None
+    steps: int = 0  # that were seen
+
+    @property
+    def is_settled(self) -> bool:
+        return bool(str(self)) and (self.steps > SETTLED_AFTER or self.finished > 0)
+
+    def note_step(self, unit: Unit, steps_done: int, steps_at_most: int) -> None:
+        if self.first and unit not in self.under_way:
+            # The steps that a resumed unit brings along took none of this command's time.
+            then, done_then = self.first
+            self.first = then, done_then + max(steps_done - 1, 0) / steps_at_most
+        self.under_way[unit] = steps_done / steps_at_most
+        self.steps += 1
 
     def advance(self, done: float, now: float) -> None:
         self.first = then, done_then = self.first or (now, done)
@@ -74,9 +89,9 @@ class Progress:
 
     def step(self, key: str, unit: Unit, steps_done: int, steps_at_most: int) -> None:
         title, estimate, _ = self.runs[key]
-        estimate.under_way[unit] = steps_done / steps_at_most
+        estimate.note_step(unit, steps_done, steps_at_most)
         self._advance(key)
-        if str(estimate) and time.monotonic() > self.next_line:
+        if estimate.is_settled and time.monotonic() > self.next_line:
             self.next_line = time.monotonic() + LINE_EVERY
             nth = f"unit {estimate.finished + 1} of {estimate.units}"
             self._line(f"{title}: {nth}, step {steps_done} of at most {steps_at_most}, {estimate}")

@@ -4,6 +4,8 @@ import platform
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from functools import cache
 from importlib.metadata import version
@@ -13,11 +15,13 @@ from typing import Self
 
 import psutil
 
+from ..atomic import write_atomically
 from ..registry import DISTRIBUTION
 from ..results.records import Identity, Provenance
 from ..sources import source_file
 
 SAMPLE_SECONDS = 0.05
+CLOCK = ".seconds"  # in a scratch folder
 
 
 class Meter:
@@ -64,6 +68,29 @@ class Meter:
             peak_memory=self.peak_memory,
             peak_gpu_memory=cuda.max_memory_allocated(device) if cuda else None,
         )
+
+
+@contextmanager
+def earlier_seconds(scratch: Path) -> Iterator[float]:
+    """The time that earlier attempts took to make what this one finds in `scratch`.
+
+    A killed process can note nothing. So each attempt starts by writing the seconds so far, and
+    the next one adds the time from that write to the last file saved.
+    """
+    clock, seconds = scratch / CLOCK, 0.0
+    with suppress(OSError, ValueError):  # there is no clock, or nothing was saved
+        until_saved = max(_saved_at(scratch)) - clock.stat().st_mtime
+        seconds = float(clock.read_bytes()) + max(until_saved, 0)
+    write_atomically(clock, str(seconds), durable=False)
+    try:
+        yield seconds
+    finally:
+        if not _saved_at(scratch):
+            clock.unlink(missing_ok=True)
+
+
+def _saved_at(scratch: Path) -> list[float]:
+    return [path.lstat().st_mtime for path in scratch.glob("*") if path.name != CLOCK]
 
 
 @cache

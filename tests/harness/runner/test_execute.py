@@ -1,6 +1,7 @@
 """One key gives one result, which is whole or absent and says where it came from."""
 
 import json
+import os
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,7 +14,8 @@ from harness.leaderboard.local import local_boards
 from harness.registry import installed
 from harness.results.scores import score_run
 from harness.results.store import Store
-from harness.runner.progress import Estimate
+from harness.runner.progress import SETTLED_AFTER, Estimate
+from harness.runner.provenance import CLOCK
 from harness.runner.resources import Resources
 
 
@@ -174,6 +176,47 @@ def test_the_estimate_follows_the_pace_after_loading():
     assert str(estimate) == ""
     estimate.advance(0.75, now=1030)
     assert str(estimate) == "up to 0:03:15 left"
+
+
+def take_step(estimate, unit, step, now):
+    estimate.note_step(unit, step, 100)
+    estimate.advance(sum(estimate.under_way.values()), now)
+
+
+def test_the_steps_that_resumed_units_bring_along_do_not_count_as_pace():
+    estimate = Estimate(units=2)
+    take_step(estimate, (0, 0), 61, now=0)
+    take_step(estimate, (0, 1), 81, now=1)
+    take_step(estimate, (0, 0), 62, now=2)
+    assert estimate.seconds_left == pytest.approx(38 + 19)
+
+
+def test_a_few_steps_do_not_settle_the_estimate():
+    estimate = Estimate(units=1)
+    for step in range(1, SETTLED_AFTER + 2):
+        assert not estimate.is_settled
+        take_step(estimate, (0, 0), step, now=step)
+    assert estimate.is_settled
+
+
+class Interrupted(toys.NearestMean):
+    """Each of its first two attempts saves its state after what seems to be an hour, and fails."""
+
+    def fit(self, train, validation):
+        scratch = self.context.scratch
+        if (attempts := len(list(scratch.glob("epoch*")))) < 2:
+            (saved := scratch / f"epoch{attempts}").touch()
+            started = saved.stat().st_mtime - 3600
+            os.utime(scratch / CLOCK, (started, started))
+            raise RuntimeError("interrupted")
+        super().fit(train, validation)
+
+
+def test_a_resumed_unit_records_the_seconds_of_all_its_attempts(tmp_path):
+    for _ in range(3):
+        result = toys.run(tmp_path, of=toys.model(Interrupted), seeds=1, folds=(0,))
+    assert result.run.units[0, 0].provenance.seconds // 3600 == 2
+    assert not list(tmp_path.rglob("*.scratch"))
 
 
 def test_undoing_a_change_makes_the_earlier_run_the_current_row_again(tmp_path):
