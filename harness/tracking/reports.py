@@ -75,8 +75,8 @@ def _aso_matrix(board: Board) -> Section | None:
     rows = [[a.label, *(cells.get((a.id, b.id), "") for b in below)] for a in above]
     note = (
         "ASO's ε for the row's model being better than the column's: 0 is dominance, and n/a "
-        "means too few seeds. ASO does not decide: † marks the pairs that the paired test tells "
-        "apart after Holm's correction."
+        "means too few seeds, or that neither score varies with them. ASO does not decide: † marks "
+        "the pairs that the paired test tells apart after Holm's correction."
     )
     return _section(Table("ASO matrix", ["model", *(row.label for row in below)], rows, [note]))
 

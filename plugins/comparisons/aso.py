@@ -30,12 +30,14 @@ def eps_min(a: Evidence, b: Evidence, comparisons: int) -> float | None:
 
 
 def oriented(a: Evidence, b: Evidence) -> tuple[np.ndarray, np.ndarray] | None:
-    """Both rows' scores, with higher better; None if either has too few."""
+    """Both rows' scores, with higher better; None if either has too few, or neither varies."""
     if min(len(a.per_seed), len(b.per_seed)) < MIN_RUNS:
         return None
     sign = 1 if a.metric.higher_is_better else -1
     # The ratio has no scale, so equal scores that differ in their last bit must be made equal.
-    return sign * a.per_seed.round(12), sign * b.per_seed.round(12)
+    ours, theirs = sign * a.per_seed.round(12), sign * b.per_seed.round(12)
+    # Between two constants, the smallest lead would count as certain dominance.
+    return (ours, theirs) if np.ptp(ours) or np.ptp(theirs) else None
 
 
 def violation_ratio(a: np.ndarray, b: np.ndarray) -> float:

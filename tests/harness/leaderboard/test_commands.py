@@ -40,7 +40,9 @@ def test_equal_scores_share_a_rank(project):
 
 
 def test_compare_gives_each_pair_in_the_order_asked(project):
-    project.store(run("a", 0.5), run("b", 0.95), run("c", 0.9))
+    c = run("c", 0.9)
+    c.units.update(run("c", 0.88, seeds=1).units)  # ASO needs a score that varies
+    project.store(run("a", 0.5), run("b", 0.95), c)
     pairs = json.loads(project.bench(*COMPARE, "a", "b,c", "--also", "paired_t", "--json"))["pairs"]
     assert [(p["a"], p["b"], p["winner"]) for p in pairs] == [
         ("a", "b", "b"),

@@ -115,7 +115,9 @@ def test_a_regression_has_numbers_and_no_calibration():
 
 
 def test_a_report_compares_the_rows_of_its_board():
-    (report,) = reports(run("weak", 0.5), run("strong", 0.9), run("a", 0.7, seeds=1, name="a|<b>"))
+    weak = run("weak", 0.5)
+    weak.units.update(run("weak", 0.52, seeds=1).units)  # ASO needs a score that varies
+    (report,) = reports(weak, run("strong", 0.9), run("a", 0.7, seeds=1, name="a|<b>"))
     leaderboard, spread, calibration, aso = map(grid, report.sections)
     names = ["strong", r"a\|\<b\>", "weak"]
 

@@ -63,7 +63,14 @@ def test_it_respects_the_metrics_direction():
 
 
 def test_scores_that_differ_in_their_last_bit_are_equal():
-    assert aso.eps_min(scores([0.1 + 0.2] * 3), scores([0.3] * 3), 1) == 0.5
+    rounded_up, exact = scores([0.1 + 0.2, 0.5, 0.7]), scores([0.3, 0.5, 0.7])
+    assert aso.eps_min(rounded_up, exact, 1) == aso.eps_min(exact, exact, 1) >= 0.5
+
+
+def test_two_rows_that_no_seed_moves_give_no_value():
+    assert aso.eps_min(scores([0.91] * 3), scores([0.9] * 3), 1) is None
+    assert aso.eps_min(scores([0.1 + 0.2, 0.3, 0.3]), scores([0.2] * 3), 1) is None
+    assert aso.eps_min(scores([0.95] * 3), scores(A), 1) == 0
 
 
 def test_fewer_than_three_runs_give_no_value():
