@@ -80,7 +80,7 @@ def plan_search(
 
 def _ranges(model: ModelSpec, overrides: Values, given: Ranges | None) -> Ranges:
     if given:
-        if both := sorted(given.keys() & overrides.keys()):
+        if both := sorted(key for key in given if _is_set(overrides, key)):
             raise BenchError(f"{both[0]} has both a value and a range. Give one of them.")
         return given
     if still_open := {k: span for k, span in model.ranges.items() if not _is_set(overrides, k)}:
@@ -95,7 +95,7 @@ def _ranges(model: ModelSpec, overrides: Values, given: Ranges | None) -> Ranges
 def _is_set(overrides: Values, key: str) -> bool:
     try:
         value_at(overrides, key)
-    except KeyError:
+    except (KeyError, TypeError, ValueError):  # the last two: it goes on past a plain value
         return False
     return True
 

@@ -7,7 +7,7 @@ import tunable
 from tunable import tune
 
 import toys
-from harness import BenchError, Range
+from harness import BenchError, Range, Recipe
 from harness.leaderboard.local import local_boards
 from harness.results.scores import score_run
 from harness.results.store import Store
@@ -138,3 +138,9 @@ def test_a_bad_search_is_refused_before_any_work(tmp_path, call, message):
     with pytest.raises(BenchError, match=message):
         tune(tmp_path, **call)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_nested_parameter_cannot_have_both_a_value_and_a_range(tmp_path):
+    call = {"of": toys.model(params=Recipe), "overrides": {"group_lr": {"pretrained": 1e-5}}}
+    with pytest.raises(BenchError, match=r"group_lr\.pretrained has both a value and a range"):
+        tune(tmp_path, ranges={"group_lr.pretrained": Range(1e-6, 1e-4)}, **call)
