@@ -26,11 +26,13 @@ def analyze(task: TaskSpec, request: Request, plugins: Registry) -> Report:
     _check(report, request, plugins)
 
     @cache
-    def dataset_of(protocol: str) -> Dataset:
-        if protocol not in [known.name for known in task.protocols]:
-            raise UnavailableError(f"{task.name} is not being read under the protocol {protocol}.")
-        need = request.with_test_set
-        return load_dataset(task, task.protocol(protocol), request.data, need_test_labels=need)
+    def dataset_of(name: str) -> Dataset:
+        try:
+            protocol = task.protocol(name)
+        except BenchError as error:  # a stored run's
+            message = f"{task.name} is not being read under the protocol {name}."
+            raise UnavailableError(message) from error
+        return load_dataset(task, protocol, request.data, need_test_labels=request.with_test_set)
 
     dataset = dataset_of(_protocol(task, request).name)
     report.synthetic = dataset.synthetic
@@ -115,7 +117,11 @@ def _test_set_note(report: Report) -> str:
 
 
 def _add_subgroups(report: Report, request: Request, dataset_of: Callable[[str], Dataset]) -> None:
-    runs = [run for run in Store(request.results).runs(report.task.name) if _wanted(run, request)]
+    task = report.task
+    runs = [run for run in Store(request.results).runs(task.name) if _is_of(run, request.models)]
+    if request.protocol:
+        protocol = task.protocol(request.protocol).name
+        runs = [run for run in runs if run.record.identity.protocol == protocol]
     if not runs:
         raise UnavailableError(f"{request.results} holds no such run. Make one with `bench run`.")
     report.subgroups, left_out = score_subgroups(runs, dataset_of, report.metric)
@@ -124,11 +130,10 @@ def _add_subgroups(report: Report, request: Request, dataset_of: Callable[[str],
         report.notes.append("The subgroups break down test scores, and so use the test labels.")
 
 
-def _wanted(run: Run, request: Request) -> bool:
-    identity = run.record.identity
-    words = [word.strip() for word in request.models.lower().split(",")]
-    return request.protocol in (None, identity.protocol) and any(
+def _is_of(run: Run, models: str) -> bool:
+    words = [word.strip() for word in models.lower().split(",")]
+    return any(
         word == "all" or fnmatchcase(name, word)
         for word in words
-        for name in (run.record.name.lower(), identity.model)
+        for name in (run.record.name.lower(), run.record.identity.model)
     )

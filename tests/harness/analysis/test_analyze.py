@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import toys
-from harness import BenchError, Target
+from harness import BenchError, Params, Target
 from harness.analysis.analyze import analyze
 from harness.analysis.attributes import subgroup
 from harness.analysis.request import Request
@@ -117,6 +117,23 @@ def test_runs_on_other_data_or_with_missing_units_are_left_out(results, tmp_path
     toys.run(tmp_path, toys.task(samples), folds=(0,))
     with pytest.raises(BenchError, match="It lacks 4 units"):
         report_on(toys.task(samples), "subgroups", results=tmp_path)
+
+
+def test_a_protocol_may_carry_the_tasks_parameters(tmp_path):
+    class Size(Params):
+        count: int = 120
+
+    task = toys.task(params=Size, loader=lambda root, count: described(count))
+    for protocol in ("strict", "strict+count=60"):
+        toys.run(tmp_path, task, protocol=protocol)
+
+    def sizes(**request):
+        rows = report_on(task, "subgroups", results=tmp_path, **request).subgroups
+        return {row.protocol: row.n_samples for row in rows if row.subgroup == "all"}
+
+    assert sizes() == {"strict": 120, "strict+count=60": 60}
+    assert sizes(protocol="Strict + count=60") == {"strict+count=60": 60}
+    assert sizes(protocol="strict+count=120") == {"strict": 120}
 
 
 def test_the_official_test_set_is_read_only_when_asked_for():
