@@ -12,11 +12,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from harness.data.archive_formats import CHUNK, DAMAGE, Entry, crc_of, entries, is_archive
-from harness.data.file_cache import file_identity, make_folder_once, remembered
-from harness.digests import digest
-from harness.errors import BenchError, Problems
-from harness.settings import cache_dir
+from ..digests import digest
+from ..errors import BenchError, Problems
+from ..settings import cache_dir
+from .archive_formats import CHUNK, DAMAGE, Entry, crc_of, entries, is_archive
+from .file_cache import file_identity, make_folder_once, remembered
 
 MAX_UNPACKED_BYTES = 200 * 10**9
 MAX_FILES = 1_000_000

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from harness.data.synthetic import SYNTHETIC_MARK
-from harness.data.text import read_text
-from harness.data.turns import Turn
-from harness.errors import BenchError
+from ..errors import BenchError
+from .synthetic import SYNTHETIC_MARK
+from .text import read_text
+from .turns import Turn
 
 _TIER = re.compile(r"^\S.*(?:\n(?:[ \t].*)?$)*", re.MULTILINE)  # with its continuation lines
 _MAIN_TIER = re.compile(r"\*([^\s:]+):(.*)", re.DOTALL)

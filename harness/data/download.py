@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from harness.data.archives import unpack_into
-from harness.data.file_cache import make_folder_once
-from harness.data.files import CorpusFiles
-from harness.data.sources import Download
-from harness.errors import BenchError, UnavailableError
-from harness.settings import cache_dir, offline
+from ..errors import BenchError, UnavailableError
+from ..settings import cache_dir, offline
+from .archives import unpack_into
+from .file_cache import make_folder_once
+from .files import CorpusFiles
+from .sources import Download
 
 TIMEOUT_SECONDS = 60
 

@@ -8,9 +8,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
-from harness.atomic import write_atomically
-from harness.digests import digest
-from harness.settings import cache_dir
+from ..atomic import write_atomically
+from ..digests import digest
+from ..settings import cache_dir
 
 T = TypeVar("T")
 

@@ -9,9 +9,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
-from harness.data.archive_formats import ARCHIVE_SUFFIX, crc_of, is_archive
-from harness.data.archives import Member, is_clutter, list_members, unpack, unpacked_dir
-from harness.errors import BenchError, Problems
+from ..errors import BenchError, Problems
+from .archive_formats import ARCHIVE_SUFFIX, crc_of, is_archive
+from .archives import Member, is_clutter, list_members, unpack, unpacked_dir
 
 Key = TypeVar("Key", bound=Hashable)
 

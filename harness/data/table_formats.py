@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from harness.data.archive_formats import DAMAGE
-from harness.data.text import read_text, unix_line_ends
-from harness.errors import BenchError
+from ..errors import BenchError
+from .archive_formats import DAMAGE
+from .text import read_text, unix_line_ends
 
 # Rarest in ordinary cells first: commas are also decimal marks.
 _SEPARATORS = "\t;|,"

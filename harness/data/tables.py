@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from harness.data.table_formats import Reading, Record, readings
-from harness.errors import BenchError, Problems
+from ..errors import BenchError, Problems
+from .table_formats import Reading, Record, readings
 
 MAX_TITLE_ROWS = 100
 

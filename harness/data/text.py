@@ -4,7 +4,7 @@ from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from math import inf
 from pathlib import Path
 
-from harness.errors import BenchError
+from ..errors import BenchError
 
 # In order of precedence: nearly any bytes are valid cp1252. UTF-16 counts only with its BOM.
 _ENCODINGS = ["utf_16", "utf_8", "cp1252"]
