@@ -24,7 +24,7 @@ from harness import (
 )
 
 from .dementia import DIAGNOSIS, MMSE, labels
-from .reading import TABLE
+from .reading import TABLE, nothing_found
 
 Facts = dict[str, dict[str, Any]]  # by speaker: the diagnosis and the MMSE score, as far as given
 
@@ -49,8 +49,8 @@ class Challenge:
     read_training_facts: Callable[[CorpusFiles, Problems], Facts]
     read_test_facts: Callable[[CorpusFiles, Set[str], Problems], Facts]
 
-    def load(self, root: Path, target: str, with_test: bool) -> list[Sample]:
-        files, problems = CorpusFiles(root), Problems(self.name, self.advice)
+    def read(self, files: CorpusFiles, target: str, with_test: bool) -> list[Sample]:
+        problems = Problems(self.name, self.advice)
         held: dict[str, dict[Part, CorpusFile]] = {}
         for part in self.parts:
             found = [file for file in files.find(part.pattern) if with_test or _folder(file)]
@@ -58,9 +58,7 @@ class Challenge:
                 held.setdefault(speaker, {})[part] = file
         in_test = {speaker for speaker, own in held.items() if not any(map(_folder, own.values()))}
         if in_test == held.keys():
-            raise BenchError(
-                f"{self.name}: {root} holds no training set, such as {self.example}.\n{self.advice}"
-            )
+            raise nothing_found(files, "training set", self.example, problems)
         training = self.read_training_facts(files, problems)
         unscored = [name for name, facts in training.items() if facts.get(MMSE.name, 0) is None]
         if len(unscored) > 1:

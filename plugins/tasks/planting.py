@@ -57,3 +57,7 @@ def write_voice(path: Path, random: np.random.Generator, shown_class: int, secon
 def write_lines(path: Path, lines: Iterable[str], encoding: str = "utf-8") -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text("".join(f"{line}\n" for line in lines), encoding=encoding)
+
+
+def write_table(path: Path, rows: Iterable[Iterable[object]], separator: str) -> None:
+    write_lines(path, (separator.join(map(str, row)) for row in rows))

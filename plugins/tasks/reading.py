@@ -3,11 +3,22 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
-from harness import CorpusFile, Problems, one_per_key
+from harness import BenchError, CorpusFile, CorpusFiles, Problems, Sample, one_per_key
 
 # Endings of file names, for `CorpusFiles.find`.
 AUDIO = r"\.(?:wav|flac|mp3|ogg)"
 TABLE = r"\.(?:txt|csv|tsv|xlsx)"
+
+GENDERS = {"F": "female", "M": "male"}
+
+Span = tuple[float, float]  # a start and an end, in seconds
+
+
+def nothing_found(files: CorpusFiles, what: str, example: str, problems: Problems) -> BenchError:
+    """The error for a folder that is not the corpus at all."""
+    return BenchError(
+        f"{problems.subject}: {files.root} holds no {what}, such as {example}.\n{problems.advice}"
+    )
 
 
 def only_file(found: Sequence[CorpusFile], name: str, problems: Problems) -> CorpusFile | None:
@@ -17,8 +28,18 @@ def only_file(found: Sequence[CorpusFile], name: str, problems: Problems) -> Cor
     return one_per_key(found, lambda _: name, problems).get(name)
 
 
-def check_counts(labels: Iterable[object], official: Mapping[str, int], problems: Problems) -> None:
-    """The total alone would let a sample through that has moved to another class."""
+def check_counts(
+    samples: Iterable[Sample],
+    labels: Iterable[object],
+    official: Mapping[str, int],
+    problems: Problems,
+) -> None:
+    """The total alone would let a sample through that has moved to another class.
+
+    `labels` also covers the files that could not be read. A stand-in has counts of its own.
+    """
+    if any(sample.synthetic for sample in samples):
+        return
     found = Counter(labels)
     for name, count in official.items():
         if found[name] != count:

@@ -80,6 +80,7 @@ ADRESS = Challenge(
 
 
 def load(root: Path, target: str, with_test: bool) -> list[Sample]:
-    samples = ADRESS.load(root, target, with_test)
-    attributes = _read_attributes(CorpusFiles(root), with_test)
+    files = CorpusFiles(root)
+    samples = ADRESS.read(files, target, with_test)
+    attributes = _read_attributes(files, with_test)
     return [replace(s, attributes=attributes.get(str(s.group), {})) for s in samples]

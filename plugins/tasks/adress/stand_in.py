@@ -8,7 +8,7 @@ import numpy as np
 
 from harness import SYNTHETIC_MARK
 
-from ..planting import apparent_class, sentence, write_lines, write_voice
+from ..planting import apparent_class, sentence, write_lines, write_table, write_voice
 
 TRAIN_PER_CLASS, TEST_PER_CLASS = 36, 16
 TURNS, TURN_MS = 4, 700
@@ -66,4 +66,4 @@ def _chat(random: np.random.Generator, diagnosis: int, mmse: int) -> list[str]:
 
 
 def _table(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    write_lines(path, [" ; ".join(map(str, row)) for row in [header, *rows]])
+    write_table(path, [header, *rows], separator=" ; ")

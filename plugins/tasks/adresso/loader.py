@@ -3,7 +3,7 @@
 from collections.abc import Set
 from pathlib import Path
 
-from harness import BenchError, CorpusFiles, Problems, Turn, parse_number, read_table
+from harness import BenchError, CorpusFiles, Problems, Sample, Turn, parse_number, read_table
 
 from ..challenge import (
     NOT_GIVEN,
@@ -68,7 +68,7 @@ def _read_test_facts(files: CorpusFiles, speakers: Set[str], problems: Problems)
     return facts
 
 
-load = Challenge(
+ADRESSO = Challenge(
     name="adresso",
     advice=(
         "Unpack both of ADReSSo's diagnosis archives into one folder, "
@@ -82,4 +82,8 @@ load = Challenge(
     ),
     read_training_facts=_read_training_facts,
     read_test_facts=_read_test_facts,
-).load
+)
+
+
+def load(root: Path, target: str, with_test: bool) -> list[Sample]:
+    return ADRESSO.read(CorpusFiles(root), target, with_test)

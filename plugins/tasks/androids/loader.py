@@ -21,10 +21,10 @@ from harness import (
     read_audio,
 )
 
-from ..reading import AUDIO, TABLE, check_counts, only_file
+from ..reading import AUDIO, TABLE, Span, check_counts, nothing_found, only_file
 from . import INTERVIEW_COUNTS, READING_COUNTS
 from .names import parse_name
-from .tables import Span, read_folds, read_times
+from .tables import read_folds, read_times
 
 ADVICE = "Give Androids-Corpus.zip, or the folder that holds all of it, with its two tables."
 
@@ -74,10 +74,7 @@ def _recordings(
     """Each speaker's whole recording in `folder`, with its labels and its fold under `title`."""
     found = files.find(rf"{folder}/(?:audio/)?(?P<folder>HC|PT)/(?P<name>[^/]+){AUDIO}")
     if not found:
-        example = f"{folder}/audio/HC/01_CF56_1.wav"
-        raise BenchError(
-            f"{problems.subject}: {files.root} holds no recordings, such as {example}.\n{ADVICE}"
-        )
+        raise nothing_found(files, "recordings", f"{folder}/audio/HC/01_CF56_1.wav", problems)
     by_speaker = one_per_key(_well_named(found, problems), _speaker, problems)
     folds = _folds(files, title, by_speaker, problems)
 
@@ -97,8 +94,7 @@ def _recordings(
                 origin=file.name,
                 attributes=attributes,
             )
-    if not any(sample.synthetic for sample in samples.values()):
-        check_counts(diagnoses, counts, problems)
+    check_counts(samples.values(), diagnoses, counts, problems)
     return samples
 
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from harness import BenchError
 
+from ..reading import GENDERS
 from . import AGE_GROUP, AGES, EDUCATION, GENDER
 
 DIAGNOSES = {"C": "control", "P": "depression"}
-GENDERS = {"F": "female", "M": "male"}
 
 # The fold lists put names in single quotes.
 NAME = re.compile(r"'?(\d+)_([CP])([FM])(\d\d)_([1-4X])'?", re.IGNORECASE)

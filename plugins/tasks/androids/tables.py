@@ -5,9 +5,8 @@ from itertools import pairwise, takewhile
 
 from harness import BenchError, CorpusFile, Problems, decimal_mark, parse_number, read_rows
 
+from ..reading import Span
 from .names import NAME, parse_name
-
-Span = tuple[float, float]
 
 FOLDS = ["fold1", "fold2", "fold3", "fold4", "fold5"]
 

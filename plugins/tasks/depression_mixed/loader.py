@@ -5,7 +5,7 @@ from pathlib import Path
 
 from harness import BenchError, CorpusFile, CorpusFiles, Problems, Sample, one_per_key, read_text
 
-from ..reading import check_counts
+from ..reading import check_counts, nothing_found
 from . import COUNTS, POST
 
 ADVICE = "`bench data fetch depression_mixed` downloads the whole corpus."
@@ -22,13 +22,10 @@ AUTHOR_BY_SITE = {
 
 
 def load(root: Path) -> list[Sample]:
-    found = CorpusFiles(root).find(POST)
-    if not found:
-        raise BenchError(
-            f"depression_mixed: {root} holds no posts in {' or '.join(FOLDERS)}.\n{ADVICE}"
-        )
+    files, problems = CorpusFiles(root), Problems("depression_mixed", ADVICE)
+    if not (found := files.find(POST)):
+        raise nothing_found(files, "posts", "mixed_depression/name.txt", problems)
 
-    problems = Problems("depression_mixed", ADVICE)
     posts = one_per_key(found, lambda file: (_label(file), file.match["stem"]), problems)
     samples = []
     for (label, stem), file in posts.items():
@@ -37,8 +34,7 @@ def load(root: Path) -> list[Sample]:
             if not text.strip():
                 raise BenchError("is empty")
             samples.append(Sample({"text": text}, label, _author(stem), origin=file.name))
-    if not any(sample.synthetic for sample in samples):
-        check_counts((label for label, _ in posts), COUNTS, problems)
+    check_counts(samples, (label for label, _ in posts), COUNTS, problems)
     problems.raise_if_any()
     return samples
 

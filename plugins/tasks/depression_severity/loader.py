@@ -28,7 +28,6 @@ def load(root: Path) -> list[Sample]:
         if label not in COUNTS:
             problems.add(f"{origin}: the label is {label[:40]!r}, not one of {', '.join(COUNTS)}")
         samples.append(Sample({"text": text}, label, post_of(text), origin=origin))
-    if not any(sample.synthetic for sample in samples):
-        check_counts((sample.target for sample in samples), COUNTS, problems)
+    check_counts(samples, (sample.target for sample in samples), COUNTS, problems)
     problems.raise_if_any()
     return samples

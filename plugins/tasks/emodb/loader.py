@@ -4,7 +4,7 @@ from pathlib import Path
 
 from harness import BenchError, CorpusFiles, Problems, Sample, one_per_key, read_audio
 
-from ..reading import AUDIO, check_counts
+from ..reading import AUDIO, check_counts, nothing_found
 from . import COUNTS
 
 ADVICE = "`bench data fetch emodb` downloads the whole corpus."
@@ -36,13 +36,12 @@ CLIP = rf"(?P<stem>(?P<speaker>\d\d)[ab]\d\d(?P<emotion>[a-z])[a-z]){AUDIO}"
 
 
 def load(root: Path) -> list[Sample]:
-    files = CorpusFiles(root)
+    files, problems = CorpusFiles(root), Problems("emodb", ADVICE)
     # Beside wav/ there may be processed copies under the same names.
     found = files.find(f"wav/{CLIP}") or files.find(CLIP)
     if not found:
-        raise BenchError(f"emodb: {root} holds no clips, such as 03a01Fa.wav.\n{ADVICE}")
+        raise nothing_found(files, "clips", "03a01Fa.wav", problems)
 
-    problems = Problems("emodb", ADVICE)
     clips = one_per_key(found, lambda file: file.match["stem"].lower(), problems).values()
     letters = [clip.match["emotion"].upper() for clip in clips]
     samples = []
@@ -59,7 +58,6 @@ def load(root: Path) -> list[Sample]:
                     attributes=SPEAKERS.get(clip.match["speaker"], {}),
                 )
             )
-    if not any(sample.synthetic for sample in samples):
-        check_counts(map(EMOTIONS.get, letters), COUNTS, problems)
+    check_counts(samples, map(EMOTIONS.get, letters), COUNTS, problems)
     problems.raise_if_any()
     return samples
