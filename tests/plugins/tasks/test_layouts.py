@@ -9,6 +9,7 @@ import pytest
 from corpora import edit, identity, load, one, refusal
 
 from harness import read_audio, write_stand_in_audio
+from harness.registry import installed
 
 TASKS = [
     "adress",
@@ -18,6 +19,9 @@ TASKS = [
     "depression_mixed",
     "depression_severity",
     "emodb",
+    "iemocap",
+    "ramas",
+    "usoms_valence",
 ]
 every_corpus = pytest.mark.parametrize("task", TASKS)
 original = cache(identity)
@@ -118,5 +122,5 @@ def test_a_change_to_one_sample_changes_the_fingerprint(
 @every_corpus
 def test_a_folder_without_the_corpus_says_what_to_do(task, tmp_path, capsys):
     message = refusal(capsys, task, tmp_path)
-    assert message.startswith(f"{task}: ")
+    assert message.startswith(f"{installed().tasks[task].corpus.name}: ")
     assert "bench data" in message or "Give Androids-Corpus.zip" in message
