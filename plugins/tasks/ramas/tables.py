@@ -1,6 +1,7 @@
 """RAMAS's tables: the raters' marks for each emotion, and the user's own table of actors."""
 
 import re
+import unicodedata
 from collections import defaultdict
 
 from harness import (
@@ -38,9 +39,8 @@ def read_marks(file: CorpusFile, problems: Problems) -> dict[str, list[Mark]]:
                 raise BenchError(f"a mark cannot run from {start:g} to {end:g} s")
             if cells.get("emotion", emotion).lower() != emotion:
                 raise BenchError(f"the emotion is {cells['emotion']!r}, not that of its table")
-            if not cells["id"]:
-                raise BenchError("the rater's ID is empty")
-            marks[_recording(cells["file"])].append(Mark(cells["id"].lower(), max(start, 0), end))
+            rater = _person(cells["id"], "the rater's ID")
+            marks[_recording(cells["file"])].append(Mark(rater, max(start, 0), end))
     if not rows:
         raise BenchError("it has no marks")
     # Were they row numbers, one rater's marks would pass for the agreement of several.
@@ -57,9 +57,10 @@ def read_troupes(file: CorpusFile, problems: Problems) -> dict[str, str]:
     actors: dict[str, str] = {}
     for row in read_table(file.path, header={"file", "actor"}.issubset).rows:
         with problems.at(f"{file.name}, row {row.number}"):
-            recording, actor = _recording(row.cells["file"]), row.cells["actor"].casefold()
-            if not actor:
-                raise BenchError("the actor is empty")
+            recording, actor = (
+                _recording(row.cells["file"]),
+                _person(row.cells["actor"], "the actor"),
+            )
             if actors.setdefault(recording, actor) != actor:
                 raise BenchError(f"another row gives {recording} another actor")
 
@@ -77,3 +78,11 @@ def _recording(cell: str) -> str:
     if not (name := re.fullmatch(f"{RECORDING}(?:_mic)?(?:{AUDIO})?", cell, re.IGNORECASE)):
         raise BenchError(f"{cell!r} is not a name like 10dec_D11_1")
     return name["recording"].lower()
+
+
+def _person(cell: str, what: str) -> str:
+    """One spelling of a name or a number: 7, 07 and 7.0 must not count as three people."""
+    if not cell:
+        raise BenchError(f"{what} is empty")
+    name = " ".join(unicodedata.normalize("NFKC", cell).casefold().split())
+    return re.sub(r"^0*(\d+)(?:[.,]0+)?$", r"\1", name)

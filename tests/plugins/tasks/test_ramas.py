@@ -80,6 +80,13 @@ def test_overlapping_emotions_and_slivers_are_kept_and_marks_end_with_the_sound(
     assert sentiments == ["negative", "positive", "negative"]
 
 
+def test_a_rater_is_one_rater_however_the_id_is_written(corpus):
+    marks = (f"{rater},1jan_K11_1,0,1" for rater in ["7", "07", "7.0", "70"])
+    (corpus / "data_Sad.csv").write_text("\n".join(["ID,File,Start,End", *marks]))
+    assert "sadness" in {sample.target for sample in loader.load_emotions(corpus, 2, None)}
+    assert not loader.load_emotions(corpus, 3, None)
+
+
 def test_each_level_serves_only_its_side(corpus):
     assert summary(loader.load_emotions(corpus, 2, 1)) == [
         (0, 1, "anger", "test"),
