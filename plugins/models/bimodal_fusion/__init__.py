@@ -28,7 +28,7 @@ class FusionParams(Params):
     text: Word2VecParams = Word2VecParams()  # for both emotion and sentiment
     sentiments: dict[str, Sentiment] = Field(default=SENTIMENTS)  # by class, in any letter case
 
-    smoke = {"text": Word2VecParams.smoke}
+    smoke = {"acoustic": {"feature_set": "IS10"}, "text": Word2VecParams.smoke}
 
     def check_available(self) -> None:
         self.text.require_vectors("text.word_vectors")
@@ -41,7 +41,8 @@ def bench_models() -> list[ModelSpec]:
             name="bimodal_fusion",
             summary="A weighted sum of acoustic emotion, textual emotion and textual sentiment",
             implementation=f"{__name__}.model:BimodalFusion",
-            inputs=("audio", "text"),
+            inputs=("text",),
+            optional_inputs=("audio",),
             params=FusionParams,
             profiles={"cpu": {"text": {"word_vectors": MULTILINGUAL}}},
             deterministic=True,
@@ -59,9 +60,10 @@ def bench_models() -> list[ModelSpec]:
                 "If no two classes share a sentiment, as in depression and dementia, or all do, or "
                 "the target is a number, there is no third member, and beta is 1 − alpha. For a "
                 "number the squared error picks alpha.",
-                "A sample without audio, or without a word in its transcript, is predicted by the "
-                "other members, with their weights rescaled, or equal if those are all 0. With "
-                "neither, it gets the training samples' class shares or mean.",
+                "A corpus without audio has only the text members, and one without text is "
+                "transcribed. A sample that lacks a modality, as when its transcript has no word, "
+                "is predicted by the other members, with their weights rescaled, or equal if those "
+                "are all 0. With neither, it gets the training samples' class shares or mean.",
                 "The text members read a sample's own text. The thesis's read its whole dialogue, "
                 "and learn the emotion that the scenario prescribed.",
                 f"text.{VECTORS_NOTE}",

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from harness import EstimatorModel, Examples, Inputs, Model, Target
+from harness import BenchError, EstimatorModel, Examples, Inputs, Model, Target
 
 from ..acoustic_emotion.functionals import ReducedFunctionals
 from ..features.lexicon import words_of
@@ -25,32 +25,31 @@ class Member:
 
     def __init__(self, model: EstimatorModel[Any], reads: str, labels: list[int]) -> None:
         self.model, self.reads, self.labels = model, reads, labels
-        self.has_learnt = False
+
+    def can_learn(self, examples: Examples) -> bool:
+        return len(np.unique(self._own(examples).targets)) > 1
 
     def fit(self, examples: Examples) -> None:
-        examples = examples.take(self._rows(examples))
-        if self.labels:
-            examples = replace(examples, targets=np.take(self.labels, examples.targets))
-        self.has_learnt = len(np.unique(examples.targets)) > 1
-        if self.has_learnt:
-            self.model.fit(examples, examples.take([]))
+        self.model.fit(self._own(examples), examples.take([]))
 
     def opinions(self, inputs: Inputs) -> np.ndarray:
         """(samples, the task's outputs), and NaN for a sample that it cannot judge."""
         opinions = np.full((len(inputs), len(self.labels) or 1), np.nan)
-        if self.has_learnt and (rows := self._rows(inputs)):
+        if rows := self._rows(inputs):
             predicted = self.model.predict(inputs.take(rows))
             if self.labels:  # each class takes its label's probability, or 0 if that was never seen
                 predicted = predicted @ np.equal.outer(self.model.estimator.classes_, self.labels)
             opinions[rows] = predicted.reshape(len(rows), -1)
         return opinions
 
+    def _own(self, examples: Examples) -> Examples:
+        own = examples.take(self._rows(examples))
+        return replace(own, targets=np.take(self.labels, own.targets)) if self.labels else own
+
     def _rows(self, inputs: Inputs) -> list[int]:
-        return [row for row, value in enumerate(inputs[self.reads]) if _is_given(value)]
-
-
-def _is_given(value: object) -> bool:
-    return bool(words_of(value)) if isinstance(value, str) else value is not None
+        """A corpus may lack audio, and the transcript of a sigh has no word."""
+        values = inputs.columns.get(self.reads, ())
+        return [row for row, value in enumerate(values) if self.reads != "text" or words_of(value)]
 
 
 class BimodalFusion(Model[FusionParams]):
@@ -59,6 +58,9 @@ class BimodalFusion(Model[FusionParams]):
         return sentiment_of(self.context.target.classes, self.params.sentiments)
 
     def fit(self, train: Examples, validation: Examples) -> None:
+        self.members = {name: m for name, m in self._make_members().items() if m.can_learn(train)}
+        if not self.members:
+            raise BenchError("The training samples have no audio, and too few have any words.")
         self._fit_members(train)
         self.weights = self._best_weights(validation)
         self._fit_members(train + validation)
@@ -82,7 +84,6 @@ class BimodalFusion(Model[FusionParams]):
         return members
 
     def _fit_members(self, examples: Examples) -> None:
-        self.members = self._make_members()
         for member in self.members.values():
             member.fit(examples)
         targets, classes = examples.targets, len(self.context.target.classes)
@@ -96,7 +97,7 @@ class BimodalFusion(Model[FusionParams]):
             predicted = fused.argmax(axis=1) if target.classes else fused
             return merit(validation.targets, predicted, target)
 
-        return max(candidate_weights(len(self.members)), key=merit_of)
+        return max(candidate_weights(list(self.members)), key=merit_of)
 
     def _opinions(self, inputs: Inputs) -> np.ndarray:
         return np.stack([member.opinions(inputs) for member in self.members.values()])

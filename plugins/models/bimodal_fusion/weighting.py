@@ -1,20 +1,21 @@
 """Verkholyak 2021, section 7.3.2: P = α P_audio + β P_text + (1 − α − β) P_sentiment.
 
-opinions: (members, samples, outputs), in that order of members, and NaN where one has none.
+opinions: (members, samples, outputs), with NaN where a member has none.
 """
 
+import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 STEPS = 10
-THESIS_WEIGHTS = np.array([7, 3, 0])  # in steps
+THESIS_WEIGHTS = {"acoustic": 7, "text": 3, "sentiment": 0}  # in steps
 
 
-def candidate_weights(members: int) -> np.ndarray:
+def candidate_weights(members: Sequence[str]) -> np.ndarray:
     """(candidates, members), each summing to 1, with those nearest the thesis's first."""
-    grid = [np.array(steps) for steps in np.ndindex((STEPS + 1,) * members) if sum(steps) == STEPS]
-    grid.sort(key=lambda steps: np.sum((steps - THESIS_WEIGHTS[:members]) ** 2))
+    grid = [steps for steps in np.ndindex((STEPS + 1,) * len(members)) if sum(steps) == STEPS]
+    grid.sort(key=lambda steps: math.dist(steps, [THESIS_WEIGHTS[name] for name in members]))
     return np.array(grid) / STEPS
 
 

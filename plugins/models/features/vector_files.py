@@ -33,10 +33,10 @@ class VectorFile:
     def __init__(self, path: Path) -> None:
         try:
             self.vectors = _read(path)
-        except (ValueError, EOFError, OSError, AssertionError, struct.error) as error:
-            raise BenchError(f"{path} is no whole file of word vectors. {ADVICE}") from error
-        if not np.isfinite(self.vectors.vectors).all():
-            raise BenchError(f"{path} holds numbers that are not finite. Download it again.")
+        except (ValueError, TypeError, EOFError, OSError, AssertionError, struct.error) as error:
+            raise BenchError(f"{path} is no file of word vectors ({error}). {ADVICE}") from error
+        if not (self.vectors.vectors.size and np.isfinite(self.vectors.vectors).all()):
+            raise BenchError(f"{path} does not give each word finite numbers. {ADVICE}")
         self.width: int = self.vectors.vector_size
         commonest_last = reversed(self.vectors.key_to_index)
         self.entries = {_plain(PART_OF_SPEECH.sub("", entry)): entry for entry in commonest_last}
