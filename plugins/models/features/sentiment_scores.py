@@ -1,0 +1,74 @@
+"""The words' sentiment scores and their statistics: Verkholyak 2021, sections 6.2.2 and 6.2.3."""
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import Literal
+
+from .sentiment_files import SentiWordNet, SentiWs
+from .tagging import Token
+
+Lemmas = Literal["never", "partial", "always"]  # partial: where the lexicon lacks the word itself
+
+ENGLISH_NEGATIONS = frozenset({"no", "not", "n't", "never", "cannot", "neither", "nor"})
+GERMAN_NEGATIONS = frozenset(
+    {"nicht", "nie", "niemals", "weder", *(f"kein{e}" for e in ("", "e", "em", "en", "er", "es"))}
+)
+
+MEASURES = ("min", "max", "range", "mean", "sum")
+STATISTICS = {
+    "sentiwordnet": [f"{name}_{side}" for side in ("pos", "neg") for name in (*MEASURES, "num")],
+    "sentiws": [f"{name}_sentiws" for name in (*MEASURES, "num_pos", "num_neg")],
+}
+
+
+def sentiwordnet_scores(
+    tokens: Sequence[Token],
+    lexicon: SentiWordNet,
+    *,
+    part_of_speech: bool,
+    lemmas: Lemmas,
+    negation: bool,
+) -> tuple[list[float], list[float]]:
+    """The positive and the negative scores, without zeros. A negated one stays in its list."""
+    found = []
+    for token, sign in _signed(tokens, ENGLISH_NEGATIONS if negation else ()):
+        if part_of_speech and not token.part_of_speech:
+            continue  # "I" is not iodine, nor "in" an inch
+        forms = {
+            "never": [token.word],
+            "partial": [token.word, token.lemma],
+            "always": [token.lemma],
+        }[lemmas]
+        keys = ((form, token.part_of_speech if part_of_speech else "") for form in forms)
+        positive, negative = next((lexicon[key] for key in keys if key in lexicon), (0, 0))
+        found.append((sign * positive, sign * negative))
+    return [p for p, _ in found if p], [n for _, n in found if n]
+
+
+def sentiws_scores(tokens: Sequence[Token], lexicon: SentiWs, *, negation: bool) -> list[float]:
+    """It lists its words' inflections, and so needs no tagger."""
+    signed = _signed(tokens, GERMAN_NEGATIONS if negation else ())
+    return [sign * score for token, sign in signed if (score := lexicon.get(token.word))]
+
+
+def sentiwordnet_statistics(positive: Sequence[float], negative: Sequence[float]) -> list[float]:
+    return [*_measures(positive), len(positive), *_measures(negative), len(negative)]
+
+
+def sentiws_statistics(scores: Sequence[float]) -> list[float]:
+    return [*_measures(scores), sum(s > 0 for s in scores), sum(s < 0 for s in scores)]
+
+
+def _signed(tokens: Sequence[Token], negations: Collection[str]) -> Iterator[tuple[Token, int]]:
+    """A negation has no score of its own. It turns that of the very next word."""
+    sign = 1
+    for token in tokens:
+        if token.word not in negations:
+            yield token, sign
+        sign = -1 if token.word in negations else 1
+
+
+def _measures(scores: Sequence[float]) -> list[float]:
+    if not scores:
+        return [0] * len(MEASURES)
+    low, high, total = min(scores), max(scores), sum(scores)
+    return [low, high, high - low, total / len(scores), total]

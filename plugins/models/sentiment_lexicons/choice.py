@@ -1,0 +1,99 @@
+"""Choosing on validation: the features (section 6.2.4), and the classifier and its C (6.3.3)."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numpy as np
+from sklearn.base import BaseEstimator, TransformerMixin, clone
+from sklearn.compose import TransformedTargetRegressor
+from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.pipeline import Pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC, LinearSVC, LinearSVR
+
+from harness import EstimatorModel, Examples
+
+from ..estimators import standardised_svr
+from .params import ChoiceParams, Classifier
+
+P = TypeVar("P", bound=ChoiceParams)
+Subset = tuple[int, ...]
+
+KERNELS = ("poly", "rbf", "sigmoid")
+
+
+class ChoosingModel(EstimatorModel[P]):
+    """Chooses with the validation part held out, then learns from both parts."""
+
+    def preparation(self) -> TransformerMixin:
+        """What turns the `features` into the classifier's input."""
+        return StandardScaler()
+
+    def fit(self, train: Examples, validation: Examples) -> None:
+        self.choose(train, validation)
+        super().fit(train, validation)
+
+    def choose(self, train: Examples, validation: Examples) -> None:
+        """Leave in `estimator` the candidate that, fitted on `train`, does best on `validation`."""
+        preparation = self.preparation()
+        seen = preparation.fit_transform(self.features(train.inputs))
+        unseen = preparation.transform(self.features(validation.inputs))
+        heads = {
+            (kind, c): self.head(kind, c).fit(seen, train.targets)
+            for kind in self.params.classifiers
+            for c in self.params.c
+        }
+        kind, c = max(heads, key=lambda key: self.merit(heads[key].predict(unseen), validation))
+        self.estimator = Pipeline([("preparation", preparation), ("head", heads[kind, c])])
+        self.context.artifacts["classifier.txt"] = f"{kind}, C = {c:g}\n"
+
+    def classifier(self) -> BaseEstimator:
+        return clone(self.estimator)
+
+    def regressor(self) -> BaseEstimator:
+        return clone(self.estimator)
+
+    def head(self, kind: Classifier, c: float) -> Any:
+        heads = _classifiers if self.context.target.classes else _regressors
+        return heads(c)[kind]
+
+    def merit(self, predicted: np.ndarray, truth: Examples) -> float:
+        """The UAR, or minus the mean squared error."""
+        targets = truth.targets
+        if not self.context.target.classes:
+            return -np.mean((predicted - targets) ** 2)
+        return np.mean([np.mean(predicted[targets == c] == c) for c in np.unique(targets)]).item()
+
+
+def _classifiers(c: float) -> dict[str, Any]:
+    settings = {"C": c, "class_weight": "balanced"}
+    return {
+        "linear": LogisticRegression(max_iter=2000, **settings),
+        "linear_svm": LinearSVC(dual=False, **settings),
+        # With ties broken, the class that it predicts is the one that it scores highest.
+        **{f"{k}_svm": SVC(kernel=k, break_ties=True, **settings) for k in KERNELS},
+    }
+
+
+def _regressors(c: float) -> dict[str, Any]:
+    linear_svr = LinearSVR(C=c, dual=False, loss="squared_epsilon_insensitive")
+    return {
+        "linear": Ridge(alpha=1 / c),
+        "linear_svm": TransformedTargetRegressor(linear_svr, transformer=StandardScaler()),
+        **{f"{k}_svm": standardised_svr(kernel=k, C=c) for k in KERNELS},
+    }
+
+
+def best_subset(width: int, merit: Callable[[Subset], float], beam: int, largest: int) -> Subset:
+    """The best of the columns' subsets, and of equally good ones the smallest.
+
+    Each size extends the `beam` best subsets of the size before, so a wide beam tries them all.
+    """
+    merits: dict[Subset, float] = {}
+    best: list[Subset] = [()]
+    for _ in range(min(width, largest)):
+        larger = {tuple(sorted([*s, new])) for s in best for new in range(width) if new not in s}
+        tried = {subset: merit(subset) for subset in sorted(larger)}
+        best = sorted(tried, key=tried.__getitem__, reverse=True)[:beam]
+        merits |= tried
+    return max(merits, key=merits.__getitem__)

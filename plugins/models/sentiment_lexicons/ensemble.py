@@ -1,0 +1,64 @@
+"""The ensemble of ensembles: sections 6.3.2 and 6.3.3, and figure 6.4."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from sklearn.model_selection import StratifiedGroupKFold
+
+from harness import BenchError, Examples, Inputs, Model
+
+from .baselines import BaselineModel, TfidfModel
+from .choice import ChoosingModel
+from .lexicons import LexiconModel
+from .params import EnsembleParams
+
+
+class NestedEnsemble(Model[EnsembleParams]):
+    def fit(self, train: Examples, validation: Examples) -> None:
+        examples, folds = train + validation, self.params.folds
+        if (groups := len(set(examples.groups))) < folds:
+            raise BenchError(
+                f"The ensemble cannot make {folds} folds of {groups} speakers or other groups. "
+                "Set fewer `folds`."
+            )
+        self.class_counts = np.bincount(examples.targets, minlength=self.context.target.width)
+        splits = StratifiedGroupKFold(folds).split(examples.ids, examples.targets, examples.groups)
+        self.ensembles = [
+            self._ensemble(number, examples.take(seen), examples.take(unseen))
+            for number, (seen, unseen) in enumerate(splits)
+        ]
+
+    def _ensemble(self, fold: int, seen: Examples, unseen: Examples) -> list[ChoosingModel[Any]]:
+        """Its members never learn from `unseen`: that is how the ensembles differ."""
+        members: dict[str, ChoosingModel[Any]] = {
+            "lexicons": LexiconModel(self.params, replace(self.context, artifacts={})),
+            "tfidf": TfidfModel(self.params.tfidf, replace(self.context, artifacts={})),
+            "baseline": BaselineModel(self.params, replace(self.context, artifacts={})),
+        }
+        for name, member in members.items():
+            member.choose(seen, unseen)
+            for file, text in member.context.artifacts.items():
+                self.context.artifacts[f"fold_{fold}_{name}_{file}"] = text
+            self.context.device_used = member.context.device_used or self.context.device_used
+        return list(members.values())
+
+    def predict(self, inputs: Inputs) -> np.ndarray:
+        votes = [
+            [member.estimator.predict(member.features(inputs)) for member in ensemble]
+            for ensemble in self.ensembles
+        ]
+        verdicts = [vote_shares(np.array(own), self.class_counts).argmax(axis=1) for own in votes]
+        return vote_shares(np.array(verdicts), self.class_counts)
+
+
+def vote_shares(votes: np.ndarray, class_counts: np.ndarray) -> np.ndarray:
+    """The classes voted for, (voters, samples), as shares of the votes, (samples, classes).
+
+    One more vote is split among the classes, with more to the rarer. So the rarest of the tied
+    classes has the highest share, a lead is never overturned, and no share is 0.
+    """
+    classes = np.arange(len(class_counts))
+    preference = len(classes) - class_counts.argsort(kind="stable").argsort()
+    tally = (votes[..., None] == classes).sum(axis=0)
+    return (tally + preference / preference.sum()) / (len(votes) + 1)
