@@ -3,7 +3,7 @@
 import ast
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache
 from importlib.metadata import PackageNotFoundError, entry_points, packages_distributions, version
 from importlib.util import find_spec, resolve_name
@@ -41,7 +41,7 @@ def source_digest(*modules: str) -> str:
 
     Plugin code is that of their own packages, of other plugins, and of loose files.
     """
-    return digest({name: _read(path) for name, path in source_files(modules).items()})
+    return _digest_of(source_files(modules))
 
 
 @cache
@@ -52,10 +52,22 @@ def engine_digest() -> str:
 
 def library_versions(*modules: str) -> dict[str, str]:
     """The versions of the numeric libraries, and of any other that the modules import."""
+    return _libraries_of(source_files(modules))
+
+
+def source_and_libraries(*modules: str) -> tuple[str, dict[str, str]]:
+    """`source_digest` and `library_versions`, from one walk through the imports."""
+    files = source_files(modules)
+    return _digest_of(files), _libraries_of(files)
+
+
+def _digest_of(files: Mapping[str, Path]) -> str:
+    return digest({name: _read(path) for name, path in files.items()})
+
+
+def _libraries_of(files: Mapping[str, Path]) -> dict[str, str]:
     imported = {
-        name.partition(".")[0]
-        for module, path in source_files(modules).items()
-        for name in _imports(module, path)
+        name.partition(".")[0] for module, path in files.items() for name in _imports(module, path)
     }
     libraries = imported - sys.stdlib_module_names - _plugin_packages() - {__package__, "__main__"}
     names = {name for package in {*libraries, *NUMERIC_LIBRARIES} for name in _providers(package)}

@@ -2,14 +2,11 @@
 
 import re
 
-from ..manifest.cells import NO_VALUE, spelling
+from ..manifest.cells import GENDERS, NO_VALUE, spelling
 
 UNKNOWN = "unknown"
 OLDEST = 120  # above it, a number such as 999 stands for a missing value
 
-# Codes such as 0 and 1 stay as they are: corpora do not agree on what they mean.
-GENDERS = dict.fromkeys(["f", "female", "woman"], "female")
-GENDERS |= dict.fromkeys(["m", "male", "man"], "male")
 YEARS = re.compile(r"(-?\d+(?:[.,]\d+)?(?:e[+-]?\d+)?) ?(?:y|yrs?|years?(?: old)?)?")
 
 

@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from ..atomic import write_atomically
+from ..data.synthetic import SYNTHETIC
 from ..errors import BenchError
 from ..leaderboard.formats.data import FORMULA
 from ..leaderboard.formats.tables import visible
 from .plots import draw
-from .report import SYNTHETIC, Report
+from .report import Report
 from .terminal import report_text
 
 INDEX = "analysis.json"

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from ..data.synthetic import marked
 from ..errors import UnavailableError
 from ..specs.metric import MetricSpec
 from ..specs.task import TaskSpec
@@ -14,7 +15,6 @@ from .text_statistics import Difference
 from .vocabulary import Overlap
 
 FORMAT = 1
-SYNTHETIC = "SYNTHETIC DATA"
 
 
 class Correlations(NamedTuple):
@@ -46,8 +46,8 @@ class Report:
 
     @property
     def title(self) -> str:
-        mark = f"{SYNTHETIC}: " if self.synthetic else ""
-        return f"{mark}{self.task.name}{', with its test set' if self.with_test_set else ''}"
+        name = self.task.name + (", with its test set" if self.with_test_set else "")
+        return marked(name, self.synthetic)
 
     @property
     def terms(self) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from ..errors import BenchError, unknown
-from ..manifest.options import ROLES, ManifestOptions
+from ..manifest.options import ALL_ROLES, ManifestOptions
 from ..manifest.task import manifest_task
 from ..registry import Catalogue, Selection, installed
 from ..specs.base import Implementation, Spec, reference
@@ -102,8 +102,10 @@ def _check_importable(code: Implementation, *, is_installed: bool) -> None:
 
 
 def _check_manifest_options(options: ManifestOptions) -> None:
-    if strange := sorted(options.columns.keys() - set(ROLES)):
-        raise unknown("column role", strange[0], ROLES, f"The roles are {', '.join(ROLES)}.")
+    if strange := sorted(options.columns.keys() - set(ALL_ROLES)):
+        raise unknown(
+            "column role", strange[0], ALL_ROLES, f"The roles are {', '.join(ALL_ROLES)}."
+        )
     if options.language is not None and not re.fullmatch(r"[a-z]{2,3}", options.language):
         raise BenchError(f"{options.language!r} is not an ISO 639 code, such as en or de.")
     if options.eeg_rate is not None and not 1 <= options.eeg_rate < inf:

@@ -65,6 +65,8 @@ def compare(
     if not runs:
         known = task if isinstance(task, TaskSpec) else plugins.tasks[name]
         raise BenchError(f"There is no run of {known.name} in {store.root}.")
+    if protocol and (spec := task if isinstance(task, TaskSpec) else plugins.tasks.specs.get(name)):
+        protocol = spec.protocol(protocol).name
     entries = choose_rows([_word(row) for row in rows], runs, protocol)
     evidence = {word: entry.evidence for word, entry in entries.items()}
     first = next(iter(entries.values()))

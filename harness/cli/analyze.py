@@ -7,11 +7,8 @@ from ..analysis.analyze import analyze
 from ..analysis.folder import earlier_files, write_report
 from ..analysis.request import PARTS, Request
 from ..analysis.terminal import report_text
-from ..api.choose import choose_tasks
-from ..api.options import Setup, checked
-from ..errors import BenchError
 from .common import add_data, add_json, add_results, note, path, positive, print_json, registry
-from .manifest_options import add_manifest_options, manifest_options
+from .manifest_options import add_manifest_options, one_task
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -53,12 +50,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def analyze_task(args: Namespace) -> None:
     plugins = registry()
-    given = {name: getattr(args, name) for name in ("manifest", "data", "protocol")}
-    setup = checked(Setup, given | {"manifest_options": manifest_options(args)})
-    tasks, data = choose_tasks(args.task, setup)
-    if len(tasks) > 1:
-        raise BenchError("Analyse one task at a time.")
-    task = tasks[0].spec
+    task, data = one_task(args)
     folder = args.out or args.results / "analysis" / task.name
     earlier_files(folder)  # to refuse the folder before the work, not after it
     request = Request(

@@ -7,6 +7,7 @@ from typing import Any
 
 from ..api import comparing
 from ..api.options import words_of
+from ..data.synthetic import marked
 from ..errors import plural
 from ..leaderboard.formats.tables import p_text, visible
 from ..leaderboard.formats.terminal import WIDTH
@@ -42,8 +43,7 @@ def compare(args: Namespace) -> None:
         print_json(board._asdict() | {"rows": ids, "labels": labels, "pairs": pairs})
         return
     further = words_of(args.also)
-    mark = "SYNTHETIC DATA: " if board.synthetic else ""
-    print(f"{mark}{board.task}, protocol {board.protocol}: {metric.name}\n")
+    print(marked(f"{board.task}, protocol {board.protocol}: {metric.name}\n", board.synthetic))
     print_table(
         (_cells(pair, metric, further) for pair in pairs),
         ["a", "b", "a - b", "95% interval", "p", "ASO", *further],

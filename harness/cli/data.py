@@ -14,6 +14,7 @@ from ..data.folds import make_folds
 from ..data.loading import NoTestSetError, load_dataset
 from ..data.locations import how_to_obtain, remember
 from ..data.stand_in import write_stand_in
+from ..data.synthetic import SYNTHETIC, marked
 from ..errors import BenchError, UnavailableError, plural
 from ..specs.task import Protocol, TaskSpec
 from .common import add_data, add_json, note, path, print_json, print_table, registry
@@ -34,6 +35,7 @@ def configure(parser: ArgumentParser) -> None:
         action(check, "load a corpus and say what it holds"),
         action(audit, "show a corpus's balance, lengths and duplicates, and what its splits leak"),
     ):
+        command.add_argument("--protocol", help="default: each of the task's")
         add_data(command)
         add_json(command)
     action(synth, "write a small synthetic stand-in for a corpus").add_argument("dir", type=path)
@@ -61,12 +63,12 @@ def add(args: Namespace) -> None:
 
 
 def check(args: Namespace) -> None:
-    contents = _contents(_load(registry().tasks[args.task], args.data))
+    contents = _contents(_load(registry().tasks[args.task], args.data, args.protocol))
     (print_json if args.json else _print_contents)(contents)
 
 
 def audit(args: Namespace) -> None:
-    loaded = _load(registry().tasks[args.task], args.data)
+    loaded = _load(registry().tasks[args.task], args.data, args.protocol)
     contents, found = _contents(loaded), audit_corpus(loaded)
     if args.json:
         print_json(contents | asdict(found))
@@ -95,15 +97,16 @@ def splits(args: Namespace) -> None:
         write_atomically(args.out, splits_csv(dataset, folds))
     else:
         print(splits_csv(dataset, folds), end="")
-    mark = "SYNTHETIC DATA: " if dataset.synthetic else ""
     counts = f"{plural(len(dataset), 'sample')}, {plural(len(folds), 'fold')}"
-    note(f"{mark}{task.name}, protocol {protocol.name}: {counts}.")
+    note(marked(f"{task.name}, protocol {protocol.name}: {counts}.", dataset.synthetic))
 
 
-def _load(task: TaskSpec, data: Path | None) -> list[tuple[Protocol, Dataset]]:
-    """Load and split the corpus under every protocol for which the user has the labels."""
+def _load(
+    task: TaskSpec, data: Path | None, only: str | None = None
+) -> list[tuple[Protocol, Dataset]]:
+    """Load and split the corpus under one protocol, or all for which the user has the labels."""
     usable, lacking = [], []
-    for protocol in task.protocols:
+    for protocol in [task.protocol(only)] if only else task.protocols:
         try:
             dataset = load_dataset(task, protocol, data)
         except NoTestSetError as error:
@@ -126,6 +129,8 @@ def _contents(loaded: Sequence[tuple[Protocol, Dataset]]) -> dict[str, Any]:
         "protocols": [protocol.name for protocol, _ in loaded],
         "n_samples": len(dataset),
         "n_groups": len(set(dataset.groups)),
+        "n_never_scored": int((~dataset.scorable).sum()),
+        "n_never_learnt_from": int((~dataset.learnable).sum()),
         "class_counts": dataset.class_counts(),
         "data_fingerprint": dataset.fingerprint,
         "synthetic": dataset.synthetic,
@@ -133,10 +138,12 @@ def _contents(loaded: Sequence[tuple[Protocol, Dataset]]) -> dict[str, Any]:
 
 
 def _print_contents(contents: dict[str, Any]) -> None:
-    print(contents["task"] + (" (SYNTHETIC DATA)" if contents["synthetic"] else ""))
+    print(contents["task"] + (f" ({SYNTHETIC})" if contents["synthetic"] else ""))
     classes = ", ".join(f"{name} {count}" for name, count in contents["class_counts"].items())
     rows = {
         "samples": f"{contents['n_samples']} in {contents['n_groups']} groups",
+        "never scored": contents["n_never_scored"],
+        "never learnt from": contents["n_never_learnt_from"],
         "classes": classes,
         "protocols": ", ".join(contents["protocols"]),
         "fingerprint": contents["data_fingerprint"],

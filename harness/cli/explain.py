@@ -10,6 +10,7 @@ from ..explain.lime import SAMPLES
 from ..explain.page import check_replaceable, explained_document, render
 from ..explain.subject import SIGNALS, TEXTS, WORD, Subject
 from ..saved.card import read_card
+from ..saved.inputs import other_turns
 from .common import add_json, note, path, positive, print_json
 from .predict import add_inputs, apply, print_report, read_cases
 
@@ -47,7 +48,8 @@ def run(args: Namespace) -> None:
     explanations = []
     for number, sample in enumerate(samples, start=1):
         note(f"explaining {number} of {len(samples)}")
-        explanations.append(explain(Subject(saved, sample), args.samples, args.steps))
+        subject = Subject(saved, sample, other_turns(sample, samples))
+        explanations.append(explain(subject, args.samples, args.steps))
     write_atomically(args.out, render(report, explanations))
 
     if args.json:

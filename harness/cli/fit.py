@@ -1,21 +1,17 @@
 """`bench fit`"""
 
-import time
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from functools import reduce
 from typing import get_args
 
-from ..api.choose import choose_tasks
-from ..api.options import Setup, checked
 from ..errors import BenchError, plural
-from ..runner.progress import FIRST_ESTIMATE_AFTER, LINE_EVERY, Estimate
 from ..runner.request import Request
 from ..saved.card import Card, Layout
 from ..saved.folder import check_replaceable
 from ..saved.training import Fitting, TrainingError, fit_model, manifest_names
 from ..specs.model import Profile, merge
 from .common import add_data, add_json, note, path, print_json, registry
-from .manifest_options import add_manifest_options, manifest_options
+from .manifest_options import add_manifest_options, manifest_options, one_task
 from .run_options import add_set, add_transcripts
 
 SHARING = (
@@ -48,10 +44,9 @@ def configure(parser: ArgumentParser) -> None:
 def fit(args: Namespace) -> int:
     check_replaceable(args.out)
     models, reading = registry().models.select(args.model), manifest_options(args)
-    given = {name: getattr(args, name) for name in ("manifest", "data", "protocol")}
-    tasks, data = choose_tasks(args.task, checked(Setup, given | {"manifest_options": reading}))
-    if len(models) > 1 or len(tasks) > 1:
+    if len(models) > 1:
         raise BenchError("`bench fit` trains one model on one task. Name one of each.")
+    task, data = one_task(args)
     request = Request(
         protocol=args.protocol,
         profile=args.profile,
@@ -61,28 +56,14 @@ def fit(args: Namespace) -> int:
         transcriber=args.transcriber,
     )
     names = manifest_names(args.manifest, reading) if args.manifest else Layout()
-    fitting = Fitting(args.seed, args.include_test, args.device, names, _Progress())
+    fitting = Fitting(args.seed, args.include_test, args.device, names)
     try:
-        card = fit_model(tasks[0].spec, models[0].spec, request, fitting, args.out)
+        card = fit_model(task, models[0].spec, request, fitting, args.out)
     except TrainingError as error:
         note(str(error))
         return 1
     _report(card, args)
     return 0
-
-
-class _Progress:
-    def __init__(self) -> None:
-        self.estimate = Estimate(units=1)
-        self.next_line: float | None = None
-
-    def __call__(self, steps_done: int, steps_at_most: int) -> None:
-        now = time.monotonic()
-        self.estimate.advance(steps_done / steps_at_most, now)
-        self.next_line = self.next_line or now + FIRST_ESTIMATE_AFTER
-        if now > self.next_line:
-            self.next_line = now + LINE_EVERY
-            note(f"step {steps_done} of at most {steps_at_most}, {self.estimate}")
 
 
 def _report(card: Card, args: Namespace) -> None:

@@ -11,6 +11,7 @@ from ..kit.model_file import names_a_file
 from ..specs.base import Spec
 from ..specs.metric import MetricSpec
 from ..specs.model import ModelSpec, Profile
+from ..specs.protocol_name import spell_protocol
 from ..specs.task import Target, TaskSpec
 from .common import print_table, registry
 
@@ -59,6 +60,7 @@ def _facts(spec: Spec) -> Iterator[tuple[str, str]]:
                 default = ", the default" if protocol is spec.protocols[0] else ""
                 details = f"version {protocol.version}, {protocol.seeds} seeds{default}"
                 yield "protocol", f"{protocol.name} ({details}): {protocol.summary}"
+            yield from (("parameter", text) for text in _task_parameters(spec))
         case ModelSpec():
             yield "source", spec.citation
             yield "inputs", ", ".join(spec.inputs)
@@ -76,6 +78,13 @@ def _facts(spec: Spec) -> Iterator[tuple[str, str]]:
 def _target(target: Target) -> str:
     classes = (f"{name} (positive)" if name == target.positive else name for name in target.classes)
     return f"{target.name}: {', '.join(classes) or 'a number'}"
+
+
+def _task_parameters(task: TaskSpec) -> Iterator[str]:
+    """Each as `--protocol` takes it, with its value under the default protocol."""
+    for name, value in task.settings(task.protocol()):
+        description = task.params.model_fields[name].description
+        yield ": ".join(filter(None, [spell_protocol("PROTOCOL", {name: value}), description]))
 
 
 def _parameters(spec: ModelSpec, task: str) -> Iterator[list[str]]:

@@ -3,15 +3,19 @@
 import math
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from pathlib import Path
 
+from ..api.choose import choose_tasks
+from ..api.options import Setup, checked
 from ..errors import BenchError
-from ..manifest.options import ROLES, ManifestOptions
+from ..manifest.options import ALL_ROLES, ManifestOptions, flag
+from ..specs.task import TaskSpec
 
 
 def add_manifest_options(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("how to read a manifest").add_argument
-    for role in ROLES:
-        add(f"--{role}-column", metavar="NAME", help=f"default: {role}")
+    for role in ALL_ROLES:
+        add(flag(role), metavar="NAME", help=f"default: {role}")
     add(
         "--features",
         type=name_list,
@@ -42,7 +46,7 @@ def manifest_options(args: Namespace) -> ManifestOptions:
     if args.regression and (args.classification or args.positive):
         raise BenchError("--regression has no classes: leave out --classification and --positive.")
     return ManifestOptions(
-        columns={role: name for role in ROLES if (name := getattr(args, f"{role}_column"))},
+        columns={role: name for role in ALL_ROLES if (name := getattr(args, f"{role}_column"))},
         features=args.features,
         eeg_channels=args.eeg_channels,
         eeg_rate=args.eeg_rate,
@@ -50,6 +54,16 @@ def manifest_options(args: Namespace) -> ManifestOptions:
         kind="regression" if args.regression else "classification" if args.classification else None,
         positive=args.positive,
     )
+
+
+def one_task(args: Namespace) -> tuple[TaskSpec, Path | None]:
+    """The task or the manifest of a command that takes one; and its data, if the user has said."""
+    given = {name: getattr(args, name) for name in ("manifest", "data", "protocol")}
+    setup = checked(Setup, given | {"manifest_options": manifest_options(args)})
+    tasks, data = choose_tasks(args.task, setup)
+    if len(tasks) > 1:
+        raise BenchError(f"This command takes one task at a time, not {len(tasks)}.")
+    return tasks[0].spec, data
 
 
 def name_list(text: str) -> tuple[str, ...]:

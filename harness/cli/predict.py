@@ -4,9 +4,10 @@ from argparse import ArgumentParser, Namespace
 from functools import reduce
 from typing import Any
 
+from ..data.dialogues import DIALOGUE_INPUTS
 from ..errors import BenchError, UnavailableError
 from ..leaderboard.formats.tables import visible
-from ..manifest.options import ManifestOptions
+from ..manifest.options import ManifestOptions, flag
 from ..saved.card import NOTICE, Card, read_card
 from ..saved.cases import Case, check_cases, file_cases, manifest_cases, typed_cases
 from ..saved.inputs import Hearing, inputs_of, prepared
@@ -15,9 +16,9 @@ from ..saved.report import Report
 from ..specs.model import ModelSpec, Values, merge
 from .common import note, path, print_json, print_table, registry
 from .manifest_options import name_list, sampling_rate
-from .run_options import setting
+from .run_options import add_set
 
-COLUMNS = ("text", "audio", "eeg", "id")
+COLUMNS = ("text", "audio", "eeg", "id", *DIALOGUE_INPUTS)
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -56,7 +57,7 @@ def add_inputs(parser: ArgumentParser) -> None:
 
     add = parser.add_argument_group("how to read them").add_argument
     for role in COLUMNS:
-        add(f"--{role}-column", metavar="NAME", help=f"of the manifest (default: {role})")
+        add(flag(role), metavar="NAME", help=f"of the manifest (default: {role})")
     add(
         "--eeg-channels",
         type=name_list,
@@ -73,16 +74,10 @@ def add_inputs(parser: ArgumentParser) -> None:
     add("--transcripts", type=path, metavar="PATH", help="your own: a table, or .txt/.cha files")
     add("--transcriber", metavar="WHISPER", help="a Hub name or folder (default: as in training)")
 
-    add = parser.add_argument_group("how to load the model").add_argument
+    group = parser.add_argument_group("how to load the model")
+    add = group.add_argument
     add("--model", metavar="FILE.py:Name", help="its code, if it was fitted from a file")
-    add(
-        "--set",
-        type=setting,
-        action="append",
-        default=[],
-        metavar="KEY=PATH",
-        help="where a lexicon or a local checkpoint of the training now lies",
-    )
+    add_set(group, "where a lexicon or a local checkpoint of the training now lies")
     add("--allow-changed-code", action="store_true", help="though the model's source has changed")
     add("--device", default="auto", help="auto, cpu, cuda, cuda:N or mps")
 

@@ -1,4 +1,4 @@
-"""The options that `bench run` shares with `bench tune` and `bench fit`."""
+"""The options that `bench run` shares with other commands."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace, _ArgumentGroup
 from functools import reduce
@@ -14,7 +14,7 @@ from .manifest_options import add_manifest_options, manifest_options
 
 def add_setup(group: _ArgumentGroup) -> None:
     add = group.add_argument
-    add("--protocol", help="default: the task's first")
+    add("--protocol", help="NAME or NAME+KEY=VALUE: see `bench info TASK` (default: its first)")
     add("--profile", choices=get_args(Profile), help="default: paper")
     add("--seeds", type=positive, metavar="N", help="seeds 0 to N-1 (default: the protocol's)")
     add("--folds", type=_folds, metavar="0,1", help="only these folds; not ranked")

@@ -8,6 +8,7 @@ from typing import Any
 
 from ..api.metrics import Metrics
 from ..api.report import Report, labels
+from ..data.synthetic import SYNTHETIC
 from ..errors import plural
 from ..results.records import RunRecord
 from ..results.scores import Score
@@ -106,7 +107,7 @@ def log_to_wandb(report: Report) -> None:
 
 
 def _plan_remarks(run: dict[str, Any]) -> list[str]:
-    applies = {"SYNTHETIC DATA": run["synthetic"], "on validation": run["split"] == "validation"}
+    applies = {SYNTHETIC: run["synthetic"], "on validation": run["split"] == "validation"}
     overrides = (f"{key}={value}" for key, value in run["overrides"].items())
     return [*(remark for remark, true in applies.items() if true), *overrides]
 

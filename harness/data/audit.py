@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from ..specs.task import Protocol
-from .dataset import Dataset, duplicate_key
-from .folds import crossing_groups, make_folds
+from .dataset import Dataset
+from .folds import crossing, make_folds
+from .groups import duplicate_keys
 from .samples import Sample
 
 # The unit and the measure of each input that has a length.
@@ -93,20 +94,20 @@ def _duplicates(samples: Sequence[Sample]) -> list[Duplicate]:
             [copy.target for copy in copies],
             _has_several_labels(copies),
         )
-        for copies in _gather(in_order, [duplicate_key(sample) for sample in in_order])
+        for copies in _gather(in_order, duplicate_keys(in_order))
         if len(copies) > 1
     ]
 
 
 def _leak(dataset: Dataset, protocol: Protocol) -> Leak:
     folds = make_folds(dataset, protocol)
-    crossing: set[str] = set()
+    crossed: set[str] = set()
     exposed = 0
     for fold in folds:
-        groups = set(crossing_groups(dataset, fold))
-        crossing |= groups
+        groups = set(crossing(dataset.groups, fold))
+        crossed |= groups
         exposed += sum(group in groups for group in dataset.groups[fold.test])
-    return Leak(len(folds), len(crossing), sum(len(fold.test) for fold in folds), exposed)
+    return Leak(len(folds), len(crossed), sum(len(fold.test) for fold in folds), exposed)
 
 
 def _gather(samples: Sequence[Sample], keys: Sequence[str]) -> list[list[Sample]]:

@@ -3,7 +3,7 @@
 import math
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -12,7 +12,8 @@ import numpy as np
 from ..digests import digest
 from ..errors import BenchError, Problems
 from ..specs.task import Target, TaskSpec
-from .dialogues import DIALOGUE_INPUTS, GENDERS, NAMES, anonymised
+from .dialogues import anonymised, fault
+from .groups import company, join, ties
 from .inputs import Examples
 from .samples import Label, Sample, digest_input
 
@@ -32,17 +33,20 @@ class Dataset:
         self.targets = _encode(task.target, [sample.target for sample in self.samples])
         self.learnable = np.array([sample.only != "test" for sample in self.samples])
         self.scorable = np.array([sample.only != "train" for sample in self.samples])
-        # What a grouped protocol keeps on one side of a split, and what every protocol does.
-        self.groups = _join(self.ids, [_bonds(sample) for sample in self.samples])
-        tied = any(sample.only or sample.tie for sample in self.samples)
-        self.ties = _join(self.ids, [_ties(sample) if tied else {} for sample in self.samples])
+        # `groups` are what a grouped protocol keeps on one side of a split, and `ties` what every
+        # protocol does. Each is named after its first sample.
+        ids, tied = np.array(self.ids), ties(self.samples)
+        bonds = [{**own, **company(sample)} for own, sample in zip(tied, self.samples, strict=True)]
+        self.groups = ids[join(bonds)]
+        has_ties = any(sample.only or sample.tie for sample in self.samples)
+        self.ties = ids[join(tied)] if has_ties else ids
         self.synthetic = any(sample.synthetic for sample in self.samples)
         self.fingerprint = digest(
             task.target.classes,
             self.ids,
             self.groups.tolist(),
             [_labels(task, sample) for sample in self.samples],
-            *([self.ties.tolist()] if tied else []),
+            *([self.ties.tolist()] if has_ties else []),
         )
 
     def __len__(self) -> int:
@@ -67,15 +71,6 @@ class Dataset:
         )
 
 
-def duplicate_key(sample: Sample) -> str:
-    """Equal for copies of one recording or, without one, of a text up to case and spacing."""
-    inputs = {name: value for name, value in sample.inputs.items() if name not in DIALOGUE_INPUTS}
-    contents = {name: inputs[name] for name in ("audio", "eeg") if name in inputs}
-    if not contents and "text" in inputs:
-        contents = {"text": inputs["text"].casefold().split()}
-    return digest({name: digest_input(value) for name, value in (contents or inputs).items()})
-
-
 def _check(task: TaskSpec, samples: Sequence[Sample]) -> None:
     if not samples:
         raise BenchError(f"{task.name}: there are no samples.")
@@ -83,10 +78,10 @@ def _check(task: TaskSpec, samples: Sequence[Sample]) -> None:
     for number, sample in enumerate(samples, start=1):
         where = sample.origin or f"sample {number}"
         for name in task.inputs:
-            if sample.inputs.get(name) is None:
+            if (value := sample.inputs.get(name)) is None:
                 problems.add(f"{where}: it has no {name}")
-        if "gender" in task.inputs and sample.inputs.get("gender") not in (*GENDERS, None):
-            problems.add(f"{where}: its gender is not female, male or empty")
+            elif reason := fault(name, value):
+                problems.add(f"{where}: its {name} {reason}")
         if sample.target is None and sample.split != "test":
             problems.add(f"{where}: it has no {task.target.name}")
         auxiliary = [(target, sample.auxiliary.get(target.name)) for target in task.auxiliary]
@@ -140,33 +135,6 @@ def _identify(task: TaskSpec, samples: Sequence[Sample]) -> dict[str, Sample]:
         by_id[digest(content, seen[content])[:ID_LENGTH]] = sample
         seen[content] += 1
     return by_id
-
-
-def _ties(sample: Sample) -> dict[str, str | None]:
-    return {"content": duplicate_key(sample), "tie": sample.tie}
-
-
-def _bonds(sample: Sample) -> dict[str, str | None]:
-    return _ties(sample) | {"group": sample.group} | {n: sample.inputs.get(n) for n in NAMES}
-
-
-def _join(ids: Sequence[str], bonds: Sequence[Mapping[str, str | None]]) -> np.ndarray:
-    """Join samples that share a bond of any kind. Each set is named after its first sample."""
-    leader = list(range(len(ids)))
-
-    def find(row: int) -> int:
-        while leader[row] != row:
-            leader[row] = leader[leader[row]]
-            row = leader[row]
-        return row
-
-    first_with: dict[tuple[str, str], int] = {}
-    for row, own in enumerate(bonds):
-        for kind, name in own.items():
-            if name is not None:
-                earlier, later = sorted([find(first_with.setdefault((kind, name), row)), find(row)])
-                leader[later] = earlier
-    return np.array([ids[find(row)] for row in range(len(ids))])
 
 
 def _encode(target: Target, labels: Sequence[Label]) -> np.ndarray:

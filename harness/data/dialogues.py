@@ -3,8 +3,10 @@
 A corpus's own names and numbers may spell a file's name or a label, and differ between copies.
 """
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from numbers import Real
 from typing import Any
 
 from ..digests import digest
@@ -17,6 +19,15 @@ GENDERS = ("female", "male", "")
 Row = Mapping[str, Any]  # one sample's inputs
 
 
+def fault(name: str, value: Any) -> str | None:
+    """What is wrong with a loader's value for an input, if it is one of these."""
+    if name == "gender" and value not in GENDERS:
+        return "is not female, male or empty"
+    if name == "turn_order" and not (isinstance(value, Real) and math.isfinite(value)):
+        return "is no number"
+    return None
+
+
 def anonymised(rows: Sequence[Row], labels: Sequence[object]) -> list[Row]:
     """With each turn's rank for its number, and names that follow from what was said alone.
 
@@ -25,7 +36,7 @@ def anonymised(rows: Sequence[Row], labels: Sequence[object]) -> list[Row]:
     names = [name for name in NAMES if name in rows[0]]
     if not names:
         return list(rows)
-    if "turn_order" in rows[0]:
+    if "dialogue" in names:
         rows = _ranked(rows)
     said = [_digest_without(row, NAMES) for row in rows]
     # Two speakers who each say only "yes" still differ in the dialogues that they say it in.

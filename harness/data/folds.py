@@ -67,10 +67,6 @@ def crossing(groups: np.ndarray, fold: Fold) -> list[str]:
     return names[parts > 1].tolist()
 
 
-def crossing_groups(dataset: Dataset, fold: Fold) -> list[str]:
-    return crossing(dataset.groups, fold)
-
-
 def _k_fold(dataset: Dataset, protocol: Protocol) -> list[np.ndarray]:
     rows = np.flatnonzero(dataset.scorable)
     problems = Problems(dataset.task.name, "Add samples, or merge or remove the class.")

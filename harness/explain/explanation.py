@@ -55,7 +55,8 @@ def explain(subject: Subject, samples: int = SAMPLES, steps: int = STEPS) -> Exp
             lime=lime(subject, samples) if subject.words else {},
             bands={name: band_effects(subject, name, each) for name, each in waves.items()},
         )
-        if hasattr(subject.saved.model, "network"):
+        # A trace follows a single row through the network, so it cannot hold a dialogue.
+        if hasattr(subject.saved.model, "network") and not subject.others:
             with scratch():  # empty again, so that the frozen encoders are seen at work
                 _look_inside(found, waves, steps)
     return found

@@ -5,7 +5,8 @@ from collections.abc import Container
 import numpy as np
 from sklearn.linear_model import Ridge
 
-from .subject import TEXTS, WORD, Subject, Values
+from ..saved.inputs import Values
+from .subject import TEXTS, WORD, Subject
 
 SAMPLES = 5000
 KERNEL_WIDTH = 0.25  # in cosine distance

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from itertools import combinations
 from math import comb
 
+from ..saved.inputs import Values
 from .lime import only
 from .signals import Waves
-from .subject import Subject, Values
+from .subject import Subject
 
 
 def band_effects(subject: Subject, name: str, waves: Waves) -> dict[str, float]:

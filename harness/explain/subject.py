@@ -2,18 +2,17 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 from unittest.mock import patch
 
 import numpy as np
 
-from ..saved.inputs import inputs_of
+from ..saved.inputs import Values, apart
 from ..saved.loading import SavedModel
 
 WORD = re.compile(r"\w+(?:['’]\w+)*")
@@ -21,17 +20,16 @@ TEXTS = ("spoken", "text")  # the fuller one first
 SIGNALS = ("audio", "eeg")
 CHUNK = 250  # samples whose features are on disk at a time
 
-Values = Mapping[str, Any]  # one sample's inputs by name
-
 
 @dataclass(frozen=True)
 class Subject:
     saved: SavedModel
     values: Values
+    others: Sequence[Values] = ()  # the other turns of its dialogue, which stay as they are
 
     @cached_property
     def output(self) -> np.ndarray:
-        return self.saved.predict(inputs_of([self.values]))[0]
+        return self._predict([self.values])[0]
 
     @property
     def text_name(self) -> str | None:
@@ -52,9 +50,12 @@ class Subject:
         for start in range(0, len(changes), CHUNK):
             altered = [{**self.values, **change} for change in changes[start : start + CHUNK]]
             with scratch():
-                outputs.append(self.saved.predict(inputs_of(altered)))
+                outputs.append(self._predict(altered))
         output = np.concatenate(outputs)
         return output[:, self.output.argmax()] if output.ndim == 2 else output
+
+    def _predict(self, variants: Sequence[Values]) -> np.ndarray:
+        return self.saved.predict(apart(variants, self.others))[:: 1 + len(self.others)]
 
 
 @contextmanager

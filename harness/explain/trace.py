@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor, nn
 
-from ..saved.inputs import inputs_of
-from .subject import Subject, Values
+from ..saved.inputs import Values, inputs_of
+from .subject import Subject
 
 # How a column may follow from an encoder's output: whole, pooled, or at its first or last position.
 READINGS: tuple[Callable[[Tensor], Tensor], ...] = (

@@ -6,6 +6,7 @@ from typing import Any
 
 from ..registry import installed
 from ..results.run import Run
+from ..specs.protocol_name import parse_protocol
 from ..specs.task import TaskSpec
 from ..statistics.verdicts import PairTest, Verdict, judge, pair_test
 from .board import Board, Cost, Event, Metric, Row, Standing, Withdrawn, rounded
@@ -40,7 +41,8 @@ def assemble(
         for table in (reported_tables(task) if task and not key.synthetic else ())
         if (table.protocol, table.protocol_version) == (key.protocol, key.protocol_version)
     ]
-    reported = best_first(set_against(tables, rows, metrics), metrics[key.main_metric])
+    unchanged = [row for row, e in zip(rows, ranked, strict=True) if e.record.is_as_published]
+    reported = best_first(set_against(tables, unchanged, metrics), metrics[key.main_metric])
     to_run = dict.fromkeys(row.preset for row in reported if row.preset and not row.row)
     is_manifest = any(from_manifest(entry.record) for entry in entries)
     described = _describe(key, task, entries)
@@ -71,7 +73,8 @@ def assemble(
 
 def _describe(key: BoardKey, task: TaskSpec | None, entries: Sequence[Entry]) -> dict[str, Any]:
     protocols = task.protocols if task else ()
-    protocol = next((each for each in protocols if each.name == key.protocol), None)
+    plain_name, _ = parse_protocol(key.protocol)
+    protocol = next((each for each in protocols if each.name == plain_name), None)
     outdated = protocol and protocol.version > key.protocol_version
     if entries:
         target, access = entries[-1].record.target, entries[-1].record.access

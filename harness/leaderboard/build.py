@@ -22,7 +22,7 @@ from .reported import reported_tables
 from .site.pages import site_files
 
 SHIPPED = "harness_leaderboards"  # the project's own published folder, as the wheel installs it
-BOARD_FOLDER = re.compile(r"\w+-v\d+(-[0-9a-f]+)?")
+BOARD_FOLDER = re.compile(r"\w+(\+\w+=[\w.-]+)*-v\d+(-[0-9a-f]+)?")
 
 FORMATS: dict[str, Callable[[Board], str]] = {
     "board.json": data.board_json,

@@ -32,25 +32,22 @@ def reported_tables(task: TaskSpec) -> tuple[ReportedTable, ...]:
         for cause in error.errors():
             problems.add(f"{'.'.join(map(str, cause['loc']))}: {cause['msg']}")
     metrics = board_metrics(task.main_metric)
+    named = []
     for table in tables:
         with problems.at(table.source):
-            task.protocol(table.protocol)
+            named.append(table.model_copy(update={"protocol": task.protocol(table.protocol).name}))
         for row in table.rows:
             with problems.at(f"{table.source}, {row.name}"):
                 _check_scores(row, table, task, metrics)
     problems.raise_if_any()
-    return tables
+    return tuple(named)
 
 
 def set_against(
     tables: Sequence[ReportedTable], rows: Sequence[Row], metrics: Mapping[str, MetricSpec]
 ) -> Iterator[Reported]:
-    """Each reported result, with its distance from the row that ran its preset as published."""
-    as_published = {
-        row.identity.model: row
-        for row in sorted(rows, key=lambda row: row.computed)
-        if row.identity.profile == "paper" and not row.overrides and not row.tuning
-    }
+    """Each reported result, with its distance from the latest of `rows` that ran its preset."""
+    as_published = {row.identity.model: row for row in sorted(rows, key=lambda row: row.computed)}
     for table in tables:
         for theirs in table.rows:
             figures = _figures(theirs, table, metrics)

@@ -15,7 +15,7 @@ from ..runner.parameters import describe
 from ..runner.plan import make_plan
 from ..runner.request import Request
 from ..runner.resources import Resources
-from ..sources import engine_digest, library_versions, source_digest
+from ..sources import engine_digest, source_and_libraries
 from ..specs.base import reference
 from ..tuning.search import plan_search
 from ..tuning.tune import run_search
@@ -46,11 +46,12 @@ def changes(entry: Entry, plugins: Registry) -> list[str]:
     parameters, tuning = preset | entry.record.overrides, entry.record.tuning
     if tuning:
         parameters = tuning.applied_to(parameters)
+    source, libraries = source_and_libraries(*modules)
     same = {
-        "source": source_digest(*modules) == identity.source,
+        "source": source == identity.source,
         "parameters": _unpinned(parameters) == _unpinned(identity.parameters),
         "training loop": engine_digest() == identity.engine,
-        "libraries": library_versions(*modules) == identity.libraries,
+        "libraries": libraries == identity.libraries,
     }
     return [name for name, unchanged in same.items() if not unchanged]
 

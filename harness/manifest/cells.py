@@ -14,6 +14,10 @@ from .table import Findings, Row
 
 _SPREADSHEET_ERROR = re.compile(r"#(N/A|NAME\?|NULL!|NUM!|REF!|VALUE!|DIV/0!)")
 NO_VALUE = {"na", "n/a", "n.a.", "nan", "<na>", "null", "unknown", "missing", "?", "-", "–", "."}
+# Not codes such as 0 and 1: corpora do not agree on what they mean.
+GENDERS = dict.fromkeys(["f", "female", "woman"], "female")
+GENDERS |= dict.fromkeys(["m", "male", "man"], "male")
+_ROUNDED = re.compile(r"\d[.,]\d+e\+\d+")
 # Not 1,000, which may be a thousand.
 _PLAIN_NUMBER = re.compile(r"[+-]?\d{1,25}(\.\d+|,\d{1,2})?", re.ASCII)
 
@@ -42,6 +46,11 @@ def read_names(rows: Sequence[Row], column: str, findings: Findings) -> dict[Row
         with findings.at(row, column):
             if (name := spelling(filled(row[column]))) in NO_VALUE:
                 raise BenchError(f"is {row[column]!r}, which stands for a missing value")
+            if _ROUNDED.fullmatch(name):
+                raise BenchError(
+                    f"is {row[column]}, a long number that a spreadsheet has rounded: "
+                    "restore it, and format the column as text"
+                )
             names[row] = name
     return names
 

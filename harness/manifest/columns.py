@@ -1,11 +1,12 @@
 """Which column of a manifest holds what."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
-from .options import INPUT_ROLES, ROLES, ManifestOptions
+from ..data.dialogues import DIALOGUE_INPUTS
+from .options import ALL_ROLES, INPUT_ROLES, ROLES, ManifestOptions, flag
 from .table import Findings, Manifest, listed
 
 _ATTRIBUTES = ("gender", "sex", "age", "age_group")
@@ -32,30 +33,33 @@ class Columns:
         roles = (role for role in INPUT_ROLES if role in self.by_role)
         return (*roles, *(["features"] if self.features else []))
 
+    @property
+    def dialogue_inputs(self) -> tuple[str, ...]:
+        return tuple(role for role in DIALOGUE_INPUTS if role in self.by_role)
+
 
 def find_columns(
     manifest: Manifest, options: ManifestOptions, findings: Findings, *, labelled: bool = True
 ) -> Columns:
     """Only a `labelled` manifest must have a label column."""
     has = f"The columns are {listed(manifest.columns)}"
-    mapped = {options.column(role) for role in options.columns}
-    by_role = {}
-    for role in ROLES:
-        name = options.column(role)
-        if name not in manifest.columns:
-            if role in options.columns or (labelled and role == "label"):
-                findings.add(f"there is no column {name!r}: name it with --{role}-column. {has}")
-        elif role in options.columns or name not in mapped:  # "group" may hold the label
-            by_role[role] = name
+    for role in ALL_ROLES:
+        needed = role in options.columns or (labelled and role == "label")
+        if needed and (name := options.column(role)) not in manifest.columns:
+            findings.add(f"there is no column {name!r}: name it with {flag(role)}. {has}")
+    by_role = _present(ROLES, manifest, options, {options.column(role) for role in options.columns})
     if labelled and "label" in manifest.columns and "label" not in by_role:
         findings.add("the column 'label' has another role: name the label with --label-column")
-    for role in (*INPUT_ROLES, "split", "group"):
-        if role in by_role and by_role[role] == by_role.get("label"):
-            findings.add(f"the column {by_role[role]!r} cannot be both the label and the {role}")
 
     spare = [name for name in manifest.columns if name not in by_role.values()]
     if labelled and "group" not in by_role and "group" not in options.columns:
         by_role |= _person_as_group(spare, findings)
+    by_role |= _dialogue_roles(manifest, by_role, options, findings)
+    if "speaker" in by_role:
+        by_role.setdefault("group", by_role["speaker"])
+    for role in (*INPUT_ROLES, *DIALOGUE_INPUTS, "split", "group"):
+        if role in by_role and by_role[role] == by_role.get("label"):
+            findings.add(f"the column {by_role[role]!r} cannot be both the label and the {role}")
     attributes = tuple(name for name in _ATTRIBUTES if name in spare)
     columns = Columns(by_role, _features(manifest, by_role, options, findings), attributes)
     if not columns.inputs and not options.features and not options.columns.keys() & {*INPUT_ROLES}:
@@ -67,6 +71,8 @@ def find_columns(
 
     if columns.features:
         findings.notes.append(f"Feature columns: {listed(columns.features)}.")
+    if placing := [by_role[role] for role in columns.dialogue_inputs]:
+        findings.notes.append(f"Columns for models that read dialogues: {listed(placing)}.")
     read = {*by_role.values(), *columns.features}
     if described := [name for name in attributes if name not in read]:
         findings.notes.append(f"Columns for `bench analyze` alone: {listed(described)}.")
@@ -77,6 +83,38 @@ def find_columns(
 
 def names_an_input(name: str, options: ManifestOptions) -> bool:
     return name in map(options.column, INPUT_ROLES) or _is_feature(name, options)
+
+
+def _present(
+    roles: Sequence[str], manifest: Manifest, options: ManifestOptions, taken: Container[str]
+) -> dict[str, str]:
+    """A column that is `taken` has no role by its mere name: "group" may hold the label."""
+    return {
+        role: name
+        for role in roles
+        if (name := options.column(role)) in manifest.columns
+        if role in options.columns or name not in taken
+    }
+
+
+def _dialogue_roles(
+    manifest: Manifest, by_role: Mapping[str, str], options: ManifestOptions, findings: Findings
+) -> dict[str, str]:
+    """Outside dialogues, speaker and gender are inputs only if the user names their columns."""
+    taken = {name for role, name in by_role.items() if role != "group"}
+    found = _present(DIALOGUE_INPUTS, manifest, options, taken)
+    if "dialogue" in found and "turn_order" in found:
+        return found
+    named = {role: name for role, name in found.items() if role in options.columns}
+    if "dialogue" in named or found.get("dialogue") not in (None, by_role.get("group")):
+        findings.add(
+            f"the turns of a {found['dialogue']} have no order: add a column turn_order that "
+            "numbers them, or name it with --turn-order-column. To keep each on one side of the "
+            f"split and no more, give --group-column {found['dialogue']}"
+        )
+    elif "turn_order" in named:
+        findings.add("--turn-order-column needs a column dialogue: name it with --dialogue-column")
+    return named
 
 
 def _is_feature(name: str, options: ManifestOptions) -> bool:

@@ -18,6 +18,7 @@ from ..data.text import read_text
 from ..errors import BenchError, plural
 from .cells import filled, read_numbers
 from .columns import Columns
+from .dialogues import read_dialogue_inputs
 from .options import ManifestOptions
 from .paths import Folder
 from .table import Findings, Row, listed
@@ -42,6 +43,7 @@ def read_inputs(
         "features": lambda: _features(rows, columns.features, findings),
     }
     values = {name: readers[name]() for name in columns.inputs}
+    values |= read_dialogue_inputs(rows, columns, findings)
     return {row: {name: of[row] for name, of in values.items() if row in of} for row in rows}
 
 

@@ -3,10 +3,17 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from ..data.dialogues import DIALOGUE_INPUTS
 from ..specs.base import TargetKind
 
 INPUT_ROLES = ("text", "audio", "eeg")
 ROLES = ("label", *INPUT_ROLES, "id", "group", "split")
+ALL_ROLES = (*ROLES, *DIALOGUE_INPUTS)
+
+
+def flag(role: str) -> str:
+    """The option that names the role's column."""
+    return f"--{role.replace('_', '-')}-column"
 
 
 @dataclass(frozen=True)

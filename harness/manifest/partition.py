@@ -1,11 +1,11 @@
 """A manifest's groups and splits: who stays together, and where."""
 
-import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from typing import Literal, TypeVar
 
+from ..data.groups import join
 from ..errors import plural
 from .cells import read_names
 from .labels import Labels
@@ -14,6 +14,7 @@ from .table import Findings, Row, places
 FOLDS = 5
 
 Part = Literal["train", "validation", "test"]
+Bonds = Mapping[str, Mapping[Row, str]]  # the rows' groups and, if they have them, dialogues
 K = TypeVar("K")
 
 _PARTS: dict[str, Part] = {
@@ -21,18 +22,10 @@ _PARTS: dict[str, Part] = {
     **dict.fromkeys(["validation", "valid", "val", "dev", "devel", "development"], "validation"),
     **dict.fromkeys(["test", "testing"], "test"),
 }
-_ROUNDED = re.compile(r"\d[.,]\d+e\+\d+")
 
 
 def read_groups(rows: Sequence[Row], column: str, findings: Findings) -> dict[Row, str]:
     groups = read_names(rows, column, findings)
-    for row, group in groups.items():
-        if _ROUNDED.fullmatch(group):
-            findings.add(
-                f"{column} is {row[column]}, a long number that a spreadsheet has rounded: "
-                "restore it, and format the column as text",
-                row,
-            )
     findings.notes.append(
         f"The split keeps each {column} on one side ({plural(len({*groups.values()}), 'group')})."
     )
@@ -56,26 +49,35 @@ def read_parts(rows: Sequence[Row], column: str, findings: Findings) -> dict[Row
 
 
 def check_given_split(
-    parts: Mapping[Row, Part], groups: Mapping[Row, str], labels: Labels, findings: Findings
+    parts: Mapping[Row, Part], bonds: Bonds, labels: Labels, findings: Findings
 ) -> None:
-    for group, members in _rows_by(groups).items():
-        sides = _rows_by({row: parts[row] for row in members if row in parts})
-        if len(sides) > 1:
-            where = " and ".join(f"{part} ({places(rows)})" for part, rows in sides.items())
-            findings.add(
-                f"the group {group!r} is on both sides of the split, in {where}: move its rows "
-                "to one side, or cross-validate with --protocol strict"
-            )
+    for kind, names in bonds.items():
+        for name, members in _rows_by(names).items():
+            sides = _rows_by({row: parts[row] for row in members if row in parts})
+            if len(sides) > 1:
+                where = " and ".join(f"{part} ({places(rows)})" for part, rows in sides.items())
+                findings.add(
+                    f"the {kind} {name!r} is on both sides of the split, in {where}: move its rows "
+                    "to one side, or cross-validate with --protocol strict"
+                )
     for name, rows in labels.rows_by_class.items():
         if "train" in parts.values() and all(parts.get(row) != "train" for row in rows):
             findings.add(f"{places(rows)}: {_class(name, labels)} is not in the train split")
 
 
-def check_cross_validation(groups: Mapping[Row, str], labels: Labels, findings: Findings) -> None:
-    if 0 < (count := len(set(groups.values()))) < FOLDS:
+def check_cross_validation(bonds: Bonds, labels: Labels, findings: Findings) -> None:
+    bound = dict.fromkeys(row for names in bonds.values() for row in names)
+    joined = join([{kind: names.get(row) for kind, names in bonds.items()} for row in bound])
+    if 0 < (count := len(set(joined))) < FOLDS:
+        meaning = (
+            "Dialogues that share a speaker are one group, so a speaker's name must not be a role, "
+            "such as A or patient"
+            if "dialogue" in bonds
+            else "The group is the speaker or author, not the diagnosis"
+        )
         findings.add(
-            f"{FOLDS} folds cannot be made from {plural(count, 'group')}. The group is the speaker "
-            "or author, not the diagnosis. With so few, give a split column"
+            f"{FOLDS} folds cannot be made from {plural(count, 'group')}. {meaning}. With so few, "
+            "give a split column"
         )
     for name, rows in labels.rows_by_class.items():
         if len(rows) < FOLDS:

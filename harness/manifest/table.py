@@ -37,13 +37,13 @@ class Findings:
         self.manifest = manifest
         self.notes: list[str] = []
         self._general: list[str] = []
-        self._rows_by_cause: dict[str, list[Row]] = defaultdict(list)
+        self._rows_by_cause: dict[str, dict[Row, None]] = defaultdict(dict)
 
     def add(self, cause: str, row: Row | None = None) -> None:
         if row is None:
             self._general.append(cause)
         else:
-            self._rows_by_cause[cause].append(row)
+            self._rows_by_cause[cause][row] = None  # once, though a column may have two roles
 
     @contextmanager
     def at(self, row: Row, subject: str) -> Iterator[None]:
@@ -57,7 +57,7 @@ class Findings:
         position = {row: number for number, row in enumerate(self.manifest.rows)}
         lines = []
         for cause, rows in self._rows_by_cause.items():
-            for together in [rows] if len(rows) > MAX_ROWS_LISTED else [[row] for row in rows]:
+            for together in [[*rows]] if len(rows) > MAX_ROWS_LISTED else [[row] for row in rows]:
                 lines.append((position[together[0]], f"{places(together)}: {cause}"))
         problems = Problems(self.manifest.source)
         for problem in [*(line for _, line in sorted(lines)), *self._general]:

@@ -5,8 +5,11 @@ import unicodedata
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
+from ..data.dialogues import NAMES
 from ..data.samples import Sample
+from ..specs.protocol_name import parse_protocol
 from ..specs.task import Corpus, Protocol, TaskSpec
 from .columns import Columns, find_columns
 from .inputs import read_inputs
@@ -57,7 +60,7 @@ def manifest_task(
     inputs = read_inputs(rows, columns, options, findings)
     labels = read_labels(rows, columns.by_role["label"], options, findings)
     _check_features(rows, columns, labels, options, findings)
-    groups, parts = _partition(rows, columns, labels, protocol, findings)
+    groups, parts = _partition(inputs, columns, labels, protocol, findings)
     findings.raise_if_any()
 
     samples = [
@@ -76,7 +79,7 @@ def manifest_task(
         name=name,
         summary="Your own corpus",
         corpus=Corpus(name=name, title="your own corpus", access="own", language=options.language),
-        inputs=columns.inputs,
+        inputs=(*columns.inputs, *columns.dialogue_inputs),
         target=labels.target,
         main_metric="f1_macro" if labels.target.classes else "rmse",
         protocols=(GIVEN if parts else STRICT,),
@@ -86,24 +89,29 @@ def manifest_task(
 
 
 def _partition(
-    rows: Sequence[Row],
+    inputs: Mapping[Row, Mapping[str, Any]],
     columns: Columns,
     labels: Labels,
     protocol: str | None,
     findings: Findings,
 ) -> tuple[Mapping[Row, str], Mapping[Row, Part]]:
-    column = columns.by_role
+    rows, column = list(inputs), columns.by_role
     groups = read_groups(rows, column["group"], findings) if "group" in column else {}
     if not groups:
         findings.notes.append(
             "There is no group column, so the split is not by speaker. If a person has several "
             "samples, the scores will be too high: say who it is with --group-column."
         )
-    if "split" not in column or protocol == STRICT.name:
-        check_cross_validation(groups, labels, findings)
+    bonds = {"group": groups} | {
+        kind: {row: own[kind] for row, own in inputs.items() if kind in own}
+        for kind in NAMES
+        if column.get(kind) not in (None, column.get("group"))
+    }
+    if "split" not in column or parse_protocol(protocol or "")[0] == STRICT.name:
+        check_cross_validation(bonds, labels, findings)
         return groups, {}
     parts = read_parts(rows, column["split"], findings)
-    check_given_split(parts, groups, labels, findings)
+    check_given_split(parts, bonds, labels, findings)
     return groups, parts
 
 

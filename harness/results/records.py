@@ -93,6 +93,7 @@ class RunRecord(Frozen):
     identity: Identity
     name: str  # the row's: the model's, unless the user gave another
     overrides: dict[str, Any]  # the parameters that differ from the preset's
+    only_supplies: bool = False  # they do no more than name files that the preset requires
     backbones: list[str]
     extra_training_data: str
     floor: bool
@@ -107,6 +108,12 @@ class RunRecord(Frozen):
     n_samples: int
     seeds: int  # how many were last asked for
     truth: list[Truth]  # by fold
+
+    @property
+    def is_as_published(self) -> bool:
+        """Whether its scores may be set against the figure that was published for its preset."""
+        is_unchanged = self.only_supplies or not self.overrides
+        return self.identity.profile == "paper" and is_unchanged and not self.tuning
 
 
 class Provenance(Frozen):

@@ -7,6 +7,7 @@ from itertools import product
 
 import numpy as np
 
+from ..data.synthetic import SYNTHETIC
 from ..errors import plural
 from .predictions import Predictions
 from .records import FailureRecord, RunRecord, UnitRecord
@@ -39,7 +40,7 @@ class Run:
     def labels(self) -> list[str]:
         """What must be said wherever this run's scores are shown."""
         applies = {
-            "SYNTHETIC DATA": self.record.synthetic,
+            SYNTHETIC: self.record.synthetic,
             "SMOKE RUN": self.record.identity.profile == "smoke",
             "predictions made elsewhere": self.record.external is not None,
             "no probabilities": self.record.external == "labels",

@@ -11,7 +11,7 @@ from ..digests import digest
 from ..errors import BenchError
 from ..results.records import Identity, RunRecord, Truth
 from ..results.run import Unit
-from ..sources import engine_digest, library_versions, source_digest
+from ..sources import engine_digest, source_and_libraries
 from ..specs.base import reference
 from ..specs.checkpoint import Checkpoint
 from ..specs.model import ModelSpec
@@ -21,6 +21,7 @@ from ..training.recipe import precision_of
 from ..transcription.transcripts import Transcripts
 from .parameters import checkpoints, describe, pin
 from .request import Request
+from .supplies import only_supplies
 from .unit import Job, modules_of
 
 
@@ -106,7 +107,7 @@ def plan_run(
     examples = dataset.examples(own_inputs, params.auxiliary_targets())
     awaited = transcripts() if needs_transcripts(model, task) else None
 
-    modules = modules_of(model.implementation, params)
+    source, libraries = source_and_libraries(*modules_of(model.implementation, params))
     identity = Identity(
         task=task.name,
         protocol=protocol.name,
@@ -123,15 +124,16 @@ def plan_run(
         profile=request.profile,
         parameters=parameters,
         precision=precision_of(params),
-        source=source_digest(*modules),
+        source=source,
         engine=engine_digest(),
-        libraries=library_versions(*modules),
+        libraries=libraries,
     )
     overrides = {k: parameters[k] for k, value in unpinned if value != getattr(preset, k)}
     record = RunRecord(
         identity=identity,
         name=request.name or model.name,
         overrides=overrides,
+        only_supplies=only_supplies(unpinned, preset),
         backbones=sorted({str(checkpoint) for checkpoint in checkpoints(params)}),
         extra_training_data=model.extra_training_data,
         floor=model.floor,

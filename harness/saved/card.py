@@ -5,6 +5,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from ..data.synthetic import SYNTHETIC
 from ..errors import BenchError
 from ..results.records import Identity
 from ..specs.base import Frozen
@@ -47,7 +48,7 @@ class Card(Frozen):
     def caveats(self) -> list[str]:
         """What has to be shown beside any output of this model."""
         applies = {
-            "SYNTHETIC DATA: the model learnt from a stand-in, and knows nothing of people.": (
+            f"{SYNTHETIC}: the model learnt from a stand-in, and knows nothing of people.": (
                 self.synthetic
             ),
             "SMOKE PROFILE: the model is hardly trained, so its output means nothing.": (

@@ -9,6 +9,7 @@ from typing import Any
 
 from ..data.audio import read_audio
 from ..data.chat import read_chat
+from ..data.dialogues import DIALOGUE_INPUTS
 from ..data.eeg_file import channel_key, read_eeg
 from ..data.text import read_text
 from ..errors import BenchError, Problems, plural
@@ -57,6 +58,11 @@ def manifest_cases(source: str, card: Card, options: ManifestOptions) -> list[Ca
     layout, needed = card.layout, card.identity.inputs
     options = _as_trained(options, layout)
     manifest = open_manifest(source, options)
+    # In a manifest without dialogues, these are inputs only where they are asked for.
+    asked = {
+        role: role for role in ("speaker", "gender") if role in {*needed} & {*manifest.columns}
+    }
+    options = replace(options, columns={**asked, **options.columns})
     findings = Findings(manifest)
     if missing := [name for name in layout.feature_columns if name not in manifest.columns]:
         raise BenchError(f"{source} lacks feature columns of the training: {listed(missing)}.")
@@ -64,6 +70,8 @@ def manifest_cases(source: str, card: Card, options: ManifestOptions) -> list[Ca
     rows = sample_rows(manifest, found, findings)
 
     roles = {*needed, *["audio"] * ("text" in needed and "text" not in found.by_role)}
+    if roles & {"dialogue", "turn_order"}:
+        roles |= {"dialogue", "turn_order"}
     features = (layout.feature_columns or found.features) if "features" in needed else ()
     if len(features) > 1 and not layout.feature_columns:
         raise BenchError("The model's features have no names: give them as one column of lists.")
@@ -86,6 +94,7 @@ def check_cases(cases: Sequence[Case], card: Card) -> None:
     problems, layout = Problems(f"The inputs of {card.identity.model}"), card.layout
     for case in cases:
         has = {*case.inputs, *["text"] * ("audio" in case.inputs)}
+        has |= {"gender"} if "dialogue" in has else {*DIALOGUE_INPUTS}  # see `inputs._placed`
         with problems.at(case.name[:200]):
             if missing := [name for name in card.identity.inputs if name not in has]:
                 source = (

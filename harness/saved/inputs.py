@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ..data.dataset import canonical_input
+from ..data.dialogues import DIALOGUE_INPUTS, NAMES, anonymised
 from ..data.inputs import Inputs
 from ..data.samples import Sample, digest_input
 from ..digests import digest
@@ -17,6 +18,8 @@ from ..transcription.whisper import WhisperTranscripts
 from .card import Card
 from .cases import Case
 from .parameters import LOCAL
+
+Values = Mapping[str, Any]  # one sample's inputs by name
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,7 @@ class Hearing:
 def prepared(
     cases: Sequence[Case], card: Card, hearing: Hearing
 ) -> tuple[list[dict[str, Any]], list[str]]:
-    """What the model sees, and a caveat if its texts are of another kind than in training."""
+    """What the model sees, and caveats if that is of another kind than in training."""
     needed = card.identity.inputs
     silent = [case for case in cases if "text" in needed and "text" not in case.inputs]
     if hearing.transcripts and hearing.transcriber:
@@ -46,20 +49,51 @@ def prepared(
         texts = dict(zip(map(id, silent), transcripts.texts(hearing.device), strict=True))
         sources.add(transcripts.source)
     found = [{"text": texts.get(id(case)), **case.inputs} for case in cases]
-    samples = [{name: canonical_input(inputs[name]) for name in needed} for inputs in found]
+    samples = _placed(found, needed)
     trained_on = card.transcripts or supplied.SOURCE
     caveats = [
         f"The texts ({source}) are not from the same source as in training "
         f"({card.transcripts or 'the corpus’s own'})."
         for source in sorted(sources - {trained_on})
     ]
+    if lacking := [n for n in DIALOGUE_INPUTS if n in needed and n not in cases[0].inputs]:
+        taken_as = " Each sample counts as a dialogue of one turn." * ("dialogue" in lacking)
+        caveats.append(f"The model reads {', '.join(lacking)}, which the samples lack.{taken_as}")
     return samples, caveats
 
 
-def inputs_of(samples: Sequence[Mapping[str, Any]]) -> Inputs:
+def inputs_of(samples: Sequence[Values]) -> Inputs:
     """The ids follow from the contents, as in training."""
     ids = [digest({k: digest_input(value) for k, value in each.items()}) for each in samples]
     return Inputs(ids, {name: [each[name] for each in samples] for name in samples[0]})
+
+
+def other_turns(sample: Values, samples: Sequence[Values]) -> list[Values]:
+    """All that its prediction may depend on, beside itself."""
+    if "dialogue" not in sample:
+        return []
+    return [s for s in samples if s is not sample and s["dialogue"] == sample["dialogue"]]
+
+
+def apart(variants: Sequence[Values], others: Sequence[Values]) -> Inputs:
+    """Each variant of one turn, followed by the `others`, as a dialogue of its own."""
+    return inputs_of(
+        [
+            {**turn, **{name: digest(turn[name], number) for name in NAMES if name in turn}}
+            for number, variant in enumerate(variants)
+            for turn in (variant, *others)
+        ]
+    )
+
+
+def _placed(found: Sequence[Values], needed: Sequence[str]) -> list[dict[str, Any]]:
+    """The inputs in the form of training. A sample outside a dialogue is one of its own."""
+    rows = [
+        {"dialogue": str(number), "turn_order": 0.0, "speaker": str(number), "gender": ""}
+        | {n: canonical_input(own[n]) for n in {*needed, *DIALOGUE_INPUTS} if n in own}
+        for number, own in enumerate(found)
+    ]
+    return [{name: row[name] for name in needed} for row in anonymised(rows, [None] * len(rows))]
 
 
 def _transcripts(cases: Sequence[Case], card: Card, hearing: Hearing) -> Transcripts:

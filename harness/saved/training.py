@@ -1,9 +1,9 @@
 """Training one model to keep: on all of a corpus, less its official test set."""
 
 import sys
-from collections.abc import Callable
 from contextlib import redirect_stdout
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +22,7 @@ from ..manifest.table import Findings
 from ..model import Context
 from ..registry import Selection
 from ..runner.plan import make_plan
+from ..runner.progress import Progress
 from ..runner.request import Request
 from ..runner.unit import seeded_model
 from ..specs.base import load
@@ -40,7 +41,6 @@ class Fitting:
     include_test: bool = False
     device: str = "cpu"
     names: Layout = Layout()  # noqa: RUF009  # of a manifest's feature columns and EEG channels
-    progress: Callable[[int, int], None] = lambda steps_done, steps_at_most: None
 
 
 def fit_model(
@@ -68,12 +68,16 @@ def fit_model(
             n_validation=len(validation),
             n_official_test=sum(sample.split == "test" for sample in dataset.samples),
         )
+        progress = Progress()
+        step = partial(progress.step, identity.key, (card.seed, 0))
         context = Context(
-            task.target, auxiliary, card.seed, identity.language, fitting.device, fitting.progress
+            task.target, auxiliary, card.seed, identity.language, fitting.device, step
         )
         try:
-            model = seeded_model(load(spec.implementation), run.params, context)
-            model.fit(train, validation)
+            with progress:
+                progress.begin(run.record, units=1)
+                model = seeded_model(load(spec.implementation), run.params, context)
+                model.fit(train, validation)
         except BenchError:
             raise
         except Exception as error:
@@ -112,7 +116,11 @@ def _training_data(
         options=official.options,
     )
     samples = load_dataset(task, protocol, request.data, need_test_labels=include_test).samples
-    kept = [sample for sample in samples if include_test or sample.split != "test"]
+    kept = [
+        replace(sample, only=None)  # as nothing is scored, any of them may serve for validation
+        for sample in samples
+        if sample.only != "test" and (include_test or sample.split != "test")
+    ]
     return Dataset(task.replace(loader=lambda root, **_: kept, protocols=(protocol,)), kept)
 
 

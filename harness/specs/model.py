@@ -18,7 +18,7 @@ Values = dict[str, Any]
 class ModelSpec(Spec):
     implementation: Implementation  # a subclass of Model
     inputs: tuple[str, ...]
-    optional_inputs: tuple[str, ...] = ()  # given too, where the task has them
+    optional_inputs: tuple[str, ...] = ()  # given too where the task has them; never transcribed
     targets: tuple[TargetKind, ...] = ("classification", "regression")
 
     # Parameters: the class's defaults, then each of these over the one before, then the user's.

@@ -95,6 +95,12 @@ class TaskSpec(Spec):
     options: dict[str, Any] = Field(default_factory=dict)
     params: type[Params] = Params  # options that a user may set after a protocol's name
 
+    @model_validator(mode="after")
+    def _check_dialogue(self) -> Self:
+        if ("dialogue" in self.inputs) != ("turn_order" in self.inputs):
+            raise ValueError("the inputs dialogue and turn_order come together")
+        return self
+
     def protocol(self, name: str | None = None) -> Protocol:
         """The protocol that a name such as "published+agreement=3" means, named canonically."""
         own, settings = parse_protocol(name or "")

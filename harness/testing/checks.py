@@ -17,11 +17,13 @@ OVERFIT_STEPS = 300
 
 
 def fits_and_predicts(trial: Trial) -> None:
-    """Valid predictions for two classes, three and a number, as far as the spec claims them."""
+    """Valid predictions for each kind of target that it claims, and without its optional inputs."""
     trial.predict()
     for target in (THREE_CLASSES, NUMBER):
         if target.kind in trial.spec.targets and target != trial.target:
             Trial(trial.spec, target, **trial.overrides).predict()
+    if trial.spec.inputs and trial.spec.optional_inputs:
+        Trial(trial.spec.replace(optional_inputs=()), trial.target, **trial.overrides).predict()
 
 
 def reads_every_input(trial: Trial) -> None:

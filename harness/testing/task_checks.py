@@ -23,7 +23,10 @@ from ..specs.task import TaskSpec
 from .errors import ConformanceError
 from .offline import offline
 
-INPUT_TYPES = {"text": str, "spoken": str, "audio": Audio, "eeg": Signal, "features": np.ndarray}
+INPUT_TYPES = {
+    **dict.fromkeys(["text", "spoken", "dialogue", "speaker", "gender"], str),
+    **{"audio": Audio, "eeg": Signal, "features": np.ndarray},
+}
 
 
 def can_be_ranked(task: TaskSpec) -> None:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Container, Sequence
 from typing import NamedTuple
 
+from ...data.synthetic import marked
 from ...errors import plural
 from ...results.scores import Score
 from ..board import Board, Metric, Reported, Row
@@ -34,8 +35,8 @@ def visible(text: str) -> str:
 
 
 def title(board: Board) -> str:
-    mark = "SYNTHETIC DATA: " if board.synthetic else ""
-    return f"{mark}{board.task}, protocol {board.protocol}, version {board.protocol_version}"
+    name = f"{board.task}, protocol {board.protocol}, version {board.protocol_version}"
+    return marked(name, board.synthetic)
 
 
 def facts(board: Board) -> list[str]:

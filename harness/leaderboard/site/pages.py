@@ -9,6 +9,7 @@ from typing import NamedTuple
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from ...data.synthetic import SYNTHETIC
 from ...errors import plural
 from ..board import Board, Row
 from ..entry import setting
@@ -82,7 +83,12 @@ def _templates() -> Environment:
         keep_trailing_newline=True,
     )
     environment.globals.update(
-        tables=tables, plots=plots, plural=plural, row_page=row_page, setting=setting
+        tables=tables,
+        plots=plots,
+        plural=plural,
+        row_page=row_page,
+        setting=setting,
+        SYNTHETIC=SYNTHETIC,
     )
     environment.filters["breakable"] = _breakable
     return environment

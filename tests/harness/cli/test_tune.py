@@ -12,12 +12,10 @@ from harness import Range
 from harness.cli import main
 from harness.cli.tune import _range
 from harness.leaderboard.local import entries_by_board, local_boards
-from harness.leaderboard.reported import set_against
 from harness.leaderboard.row_file import RowFile
 from harness.leaderboard.verify import changes, rerun
 from harness.registry import installed
 from harness.results.store import Store
-from harness.specs.reported import ReportedTable
 from harness.tracking.runs import public_entry, run_document
 from harness.tracking.upload import Outcome
 
@@ -72,12 +70,8 @@ def test_a_published_row_can_be_verified_and_is_not_set_against_the_literature(b
     assert changes(published, installed()) == []
     assert rerun(published, installed(), tmp_path).differences == []
 
-    theirs = {"name": "Theirs", "preset": "toy_model", "scores": {"accuracy": "90"}}
-    table = ReportedTable(source="A paper", protocol="fixed", rows=[theirs])
-    [row] = local_boards(runs)[0].rows
-    for ours, expected in [(row, None), (row.model_copy(update={"tuning": None}), row.id)]:
-        [reported] = set_against([table], [ours], installed().metrics.specs)
-        assert reported.row == expected
+    assert not entry.record.is_as_published
+    assert entry.record.model_copy(update={"tuning": None}).is_as_published
 
 
 def test_wandb_gets_each_trial_as_unranked_and_the_row_as_tuned(bench, monkeypatch):

@@ -11,6 +11,7 @@ from harness.leaderboard.formats import tables
 from harness.leaderboard.local import local_boards
 from harness.leaderboard.reported import reported_tables
 from harness.registry import Registry, built_in, installed
+from harness.results.records import Tuning
 
 TABLE = """
 [[table]]
@@ -48,6 +49,8 @@ def test_every_built_in_file_is_valid_and_belongs_to_a_task():
     [
         ({}, {"accuracy": -0.055}),
         ({"overrides": {"rate": 1}}, {}),
+        ({"overrides": {"lexicon": "local@1"}, "only_supplies": True}, {"accuracy": -0.055}),
+        ({"tuning": Tuning(trials=2, ranges={}, chosen={0: {}}, failed=0)}, {}),
         ({"identity": {"profile": "cpu"}}, {}),
     ],
 )

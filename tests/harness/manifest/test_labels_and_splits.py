@@ -1,7 +1,7 @@
 import pytest
 from manifests import posts
 
-from harness.data.folds import crossing_groups, make_folds
+from harness.data.folds import crossing, make_folds
 from harness.errors import BenchError
 
 
@@ -99,7 +99,7 @@ def test_no_group_crosses_a_fold(load, column):
     dataset, notes = load(posts(**{"group": None} | {column: lambda n: f"s{n // 2}"}))
     folds = make_folds(dataset, dataset.task.protocol())
     assert (len(set(dataset.groups)), len(folds)) == (10, 5)
-    assert not any(crossing_groups(dataset, fold) for fold in folds)
+    assert not any(crossing(dataset.groups, fold) for fold in folds)
     assert f"keeps each {column.lower()} on one side (10 groups)" in notes
 
 

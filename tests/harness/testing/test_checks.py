@@ -1,5 +1,7 @@
 """The conformance suite catches each fault that it is there for."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 import torch
@@ -8,7 +10,7 @@ from torch import nn
 import toys
 from harness import Model, NetworkModel, Padded, Recipe
 from harness.testing import MODEL_CHECKS, ConformanceError, Trial, can_overfit
-from harness.testing.checks import repeats_itself
+from harness.testing.checks import fits_and_predicts, repeats_itself
 
 
 class Sound(Model):
@@ -62,6 +64,30 @@ class OnlyBinary(Sound):
         return np.full((len(inputs), 2), 0.5)
 
 
+class HearsTheLastTurn(Sound):
+    def score(self, inputs):
+        turns = list(zip(inputs.dialogue, inputs.turn_order, strict=True))
+        own = dict(zip(turns, super().score(inputs), strict=True))
+        return np.array([own[d, n] + own.get((d, n - 1), 0) for d, n in turns])
+
+
+class HearsOtherDialogues(HearsTheLastTurn):
+    def score(self, inputs):
+        return super().score(inputs) + inputs.features.mean()
+
+
+class TrustsTheRows(HearsTheLastTurn):
+    def score(self, inputs):
+        return super().score(inputs) + np.array(
+            [0, *(a == b for a, b in pairwise(inputs.dialogue))]
+        )
+
+
+class ReadsTheNames(HearsTheLastTurn):
+    def score(self, inputs):
+        return super().score(inputs) + np.array([int(name[0], 16) / 16 for name in inputs.dialogue])
+
+
 class Letters(nn.Module):
     def __init__(self, outputs):
         super().__init__()
@@ -91,6 +117,11 @@ def classical(implementation):
     return Trial(toys.model(implementation, targets=("classification",), deterministic=True))
 
 
+def in_dialogue(implementation):
+    spec = classical(implementation).spec
+    return Trial(spec.replace(inputs=("features", "dialogue", "turn_order")))
+
+
 def neural(network):
     class Adapter(NetworkModel):
         def encode(self, inputs):
@@ -107,7 +138,9 @@ def check_all(trial):
         check(trial)
 
 
-@pytest.mark.parametrize("trial", [classical(Sound), neural(Letters)])
+@pytest.mark.parametrize(
+    "trial", [classical(Sound), in_dialogue(HearsTheLastTurn), neural(Letters)]
+)
 def test_a_sound_model_passes(trial):
     check_all(trial)
     assert trial.predict().shape == (6, 2)
@@ -122,6 +155,9 @@ def test_a_sound_model_passes(trial):
         (classical, Blind, "Changing features changes no prediction"),
         (classical, Logits, "must return probabilities"),
         (classical, OnlyBinary, r"not \(6, 3\)"),
+        (in_dialogue, HearsOtherDialogues, "with the other dialogues"),
+        (in_dialogue, TrustsTheRows, "with the order of the rows"),
+        (in_dialogue, ReadsTheNames, "with the names in dialogue"),
         (neural, PoolsOverPadding, "Mask the padding"),
         (neural, Detached, "No gradient reaches embed.weight"),
         (neural, Squashed, "did not learn"),
@@ -135,3 +171,9 @@ def test_a_fault_is_caught_and_explained(make, fault, message):
 def test_state_carried_from_fold_to_fold_is_caught():
     with pytest.raises(ConformanceError, match="one fold would leak"):
         repeats_itself(classical(KeepsState))
+
+
+def test_an_optional_input_that_the_model_cannot_do_without_is_caught():
+    spec = classical(HearsTheLastTurn).spec.replace(optional_inputs=("dialogue", "turn_order"))
+    with pytest.raises(LookupError, match="The model reads dialogue"):
+        fits_and_predicts(Trial(spec))
