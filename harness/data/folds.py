@@ -71,7 +71,7 @@ def _k_fold(dataset: Dataset, protocol: Protocol) -> list[np.ndarray]:
     rows = np.flatnonzero(dataset.scorable)
     problems = Problems(dataset.task.name, "Add samples, or merge or remove the class.")
     for index, name in enumerate(dataset.task.target.classes):
-        if (count := np.count_nonzero(dataset.targets[rows] == index)) < protocol.folds:
+        if (count := int(sum(dataset.targets[rows] == index))) < protocol.folds:
             problems.add(f"class {name!r} has {plural(count, 'sample')} for {protocol.folds} folds")
     problems.raise_if_any()
     return _deal(dataset, protocol, rows, [1] * protocol.folds, salt="test")

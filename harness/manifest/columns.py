@@ -89,12 +89,13 @@ def _present(
     roles: Sequence[str], manifest: Manifest, options: ManifestOptions, taken: Container[str]
 ) -> dict[str, str]:
     """A column that is `taken` has no role by its mere name: "group" may hold the label."""
-    return {
-        role: name
+    unclaimed = (name for name in manifest.columns if name not in taken)
+    by_name = {re.sub(r"[ -]", "_", name): name for name in unclaimed}  # "Turn order" too
+    found = {
+        role: options.column(role) if role in options.columns else by_name.get(role)
         for role in roles
-        if (name := options.column(role)) in manifest.columns
-        if role in options.columns or name not in taken
     }
+    return {role: name for role, name in found.items() if name and name in manifest.columns}
 
 
 def _dialogue_roles(

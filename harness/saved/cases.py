@@ -59,10 +59,8 @@ def manifest_cases(source: str, card: Card, options: ManifestOptions) -> list[Ca
     options = _as_trained(options, layout)
     manifest = open_manifest(source, options)
     # In a manifest without dialogues, these are inputs only where they are asked for.
-    asked = {
-        role: role for role in ("speaker", "gender") if role in {*needed} & {*manifest.columns}
-    }
-    options = replace(options, columns={**asked, **options.columns})
+    asked = {"speaker", "gender"} & {*needed} & {*manifest.columns}
+    options = replace(options, columns={**{role: role for role in asked}, **options.columns})
     findings = Findings(manifest)
     if missing := [name for name in layout.feature_columns if name not in manifest.columns]:
         raise BenchError(f"{source} lacks feature columns of the training: {listed(missing)}.")

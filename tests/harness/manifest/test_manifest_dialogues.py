@@ -48,7 +48,8 @@ def test_other_names_and_spellings_change_nothing(load):
         start=lambda n: f"{n},5",
     )
     found, _ = load(other[::-1], columns={"dialogue": "talk", "turn_order": "start"})
-    assert found.fingerprint == load(turns())[0].fingerprint
+    spaced, _ = load(turns(turn_order=None, **{"Turn Order": lambda n: n}))
+    assert found.fingerprint == spaced.fingerprint == load(turns())[0].fingerprint
 
 
 @pytest.mark.parametrize(
