@@ -33,6 +33,13 @@ ILIAS = [
     names("eeg_cnn"),
     names("eeg_multimodal", "|_concat|_small_filter|_large_filter"),
 ]
+VERKHOLYAK = [
+    names("frame_lstm|dialogue_lstm", "|_cca|_self"),
+    names("lexicon_", "sentiwordnet|sentiws|combined|ensemble"),
+    names("tfidf|fasttext|polarity|fasttext_polarity", "_svm"),
+    names("is10_logreg|is13_logreg|is13_pca_svm|lld_lstm|bimodal_fusion"),
+    names("word2vec|fasttext|multilingual_bert", "_logreg|_forest|_bayes"),
+]
 BASELINES = [
     names("majority"),
     names("dwt_random_forest|stft_random_forest|alpha_band_forest|symlet_gbm|dwt_kmeans_mlp"),
@@ -49,4 +56,6 @@ OUR_OWN = [
 
 
 def test_every_preset_exists_under_its_name():
-    assert set().union(*ILIAS, *BASELINES, *OUR_OWN) - built_in().models.specs.keys() == set()
+    expected = set().union(*ILIAS, *VERKHOLYAK, *BASELINES, *OUR_OWN)
+
+    assert expected - built_in().models.specs.keys() == set()
