@@ -41,6 +41,7 @@ def tiny_translator(parent):
             vocab_size=len(vocabulary),
             d_model=16,
             dropout=0,
+            init_std=0.2,
             scale_embedding=True,
             max_position_embeddings=128,
             pad_token_id=padding,
@@ -49,7 +50,7 @@ def tiny_translator(parent):
         )
     )
     batch = tokenizer(german, text_target=english, return_tensors="pt")
-    optimiser = torch.optim.Adam(model.parameters(), lr=0.02)
+    optimiser = torch.optim.Adam(model.parameters(), lr=0.01)
     for _ in range(60):
         optimiser.zero_grad()
         model(**batch).loss.backward()
