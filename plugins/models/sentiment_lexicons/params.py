@@ -8,6 +8,7 @@ from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
 from harness import Checkpoint, Params, UnavailableError
 
+# "linear" is logistic regression, or ridge regression for a number.
 Classifier = Literal["linear", "linear_svm", "poly_svm", "rbf_svm", "sigmoid_svm"]
 SVMS: tuple[Classifier, ...] = ("linear_svm", "poly_svm", "rbf_svm", "sigmoid_svm")
 
@@ -24,15 +25,15 @@ OBTAIN = {
 class ChoiceParams(Params):
     """Validation picks one classifier and one C: of equally good ones, the first."""
 
-    classifiers: tuple[Classifier, ...] = Field(("linear", *SVMS), min_length=1)  # linear: logistic
-    c: tuple[PositiveFloat, ...] = Field((1, 0.3, 0.1, 0.01, 0.001, 0.0001), min_length=1)
+    classifiers: tuple[Classifier, ...] = Field(default=("linear", *SVMS), min_length=1)
+    c: tuple[PositiveFloat, ...] = Field(default=(1, 0.3, 0.1, 0.01, 0.001, 0.0001), min_length=1)
 
     smoke = {"c": (1,)}
 
 
 class TfidfParams(ChoiceParams):
     # A kernel over tens of thousands of terms takes a hundred times as long.
-    classifiers: tuple[Classifier, ...] = Field(("linear_svm",), min_length=1)
+    classifiers: tuple[Classifier, ...] = Field(default=("linear_svm",), min_length=1)
 
 
 class TranslatingParams(ChoiceParams):
@@ -108,7 +109,7 @@ class BaselineParams(TranslatingParams):
 
 
 class EnsembleParams(LexiconParams, BaselineParams):
-    folds: int = Field(4, ge=2)
+    folds: int = Field(default=4, ge=2)
     tfidf: TfidfParams = TfidfParams()
 
     smoke = {
