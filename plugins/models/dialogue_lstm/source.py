@@ -130,7 +130,7 @@ def _numbers(name: str, cells: Sequence[str], rows: Sequence[int], mark: str | N
 def _refuse(rows: Sequence[int], wrong: np.ndarray, cause: str) -> None:
     """Only the first is named: a table on another scale is wrong in thousands of rows."""
     if wrong.any():
-        raise BenchError(f"row {rows[wrong.argmax()]}: {cause}")
+        raise BenchError(f"row {rows[int(wrong.argmax())]}: {cause}")
 
 
 def _check_times(trace: Trace, audio: Audio) -> None:

@@ -28,12 +28,12 @@ def histories(inputs: Inputs, states: np.ndarray, length: int) -> list[np.ndarra
     """
     genders = inputs.gender if "gender" in inputs else [""] * len(inputs)
     seconds = np.array([audio.duration for audio in inputs.audio])
-    by_row = {}
+    by_row: dict[int, np.ndarray] = {}
     for rows in in_spoken_order(inputs, "dialogue"):
         turns = [list(turn) for _, turn in groupby(rows, key=inputs.speaker.__getitem__)]
         merged = [np.average(states[turn], axis=0, weights=seconds[turn]) for turn in turns]
         merged.append(np.zeros(states.shape[1]))
-        so_far = defaultdict(list)
+        so_far: dict[str, list[list[float]]] = defaultdict(list)
         for number, turn in enumerate(turns):
             partner = number - 1 if number % 2 else number + 1
             changes = so_far[inputs.speaker[turn[0]]]
@@ -44,7 +44,8 @@ def histories(inputs: Inputs, states: np.ndarray, length: int) -> list[np.ndarra
 
 def with_states(samples: Samples, states: np.ndarray) -> Samples:
     """With the first stage's predictions as one more input."""
-    return replace(samples, columns={**samples.columns, "state": states.reshape(len(samples), -1)})
+    rows = list(states.reshape(len(samples), -1))
+    return replace(samples, columns={**samples.columns, "state": rows})
 
 
 class TurnStage(NetworkModel[TurnRecipe]):
