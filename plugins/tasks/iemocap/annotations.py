@@ -18,6 +18,8 @@ RATINGS = re.compile(
     rf"A-\w+:\s+val\s*(?P<{VALENCE.name}>\d?)\s*;\s*act\s*(?P<{AROUSAL.name}>\d?)\s*;",
     re.IGNORECASE,
 )
+# What only a summary or a line of ratings has. A "C-" line gives categories, and any comment.
+DAMAGED = re.compile(r"\[|A-|(?!C-).*\b(?:val|act)\s*\d", re.IGNORECASE)
 WORDS = re.compile(rf"{TURN}\s*\[[^\]]*\]:?(?P<words>.*)", re.IGNORECASE)
 
 
@@ -51,7 +53,7 @@ def read_evaluations(file: CorpusFile, problems: Problems) -> dict[str, Evaluati
                 for dimension, ratings in next(reversed(turns.values())).ratings.items():
                     if given[dimension] in SCALE:  # anything else is a rating that was left out
                         ratings.append(int(given[dimension]))
-            elif line.upper().startswith(("[", "A-")):
+            elif DAMAGED.match(line):
                 raise BenchError(f"{line[:40]!r} is neither a turn's summary nor its ratings")
     return dict(sorted(turns.items(), key=lambda item: (item[1].start, item[0])))
 

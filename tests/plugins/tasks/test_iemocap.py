@@ -119,3 +119,11 @@ def test_a_turn_that_nobody_rated_is_not_dropped(dialogue, capsys):
     edit(evaluation, "val 4;", "val ;")
     edit(evaluation, "val 4;", "val ;")
     assert "F000.wav: nobody rated its valence" in refusal(capsys, "iemocap_valence", dialogue)
+
+
+@pytest.mark.parametrize("rater", ["A E1:", "AE1:", "E1:", "A–E1:", ""])
+def test_ratings_under_a_damaged_name_are_not_left_out_of_the_mean(dialogue, capsys, rater):
+    edit(dialogue / "EmoEvaluation/Ses02F_impro01.txt", "A-E1:", rater)
+    message = refusal(capsys, "iemocap_valence", dialogue)
+    assert "line 6: " in message
+    assert "is neither a turn's summary nor its ratings" in message
