@@ -43,7 +43,8 @@ def assemble(
     ]
     unchanged = [row for row, e in zip(rows, ranked, strict=True) if e.record.is_as_published]
     reported = best_first(set_against(tables, unchanged, metrics), metrics[key.main_metric])
-    to_run = dict.fromkeys(row.preset for row in reported if row.preset and not row.row)
+    ran = {row.identity.model for row in unchanged}
+    to_run = dict.fromkeys(row.preset for row in reported if row.preset and row.preset not in ran)
     is_manifest = any(from_manifest(entry.record) for entry in entries)
     described = _describe(key, task, entries)
     return Board(
@@ -66,7 +67,7 @@ def assemble(
         pairs=[rounded(verdict.model_dump()) for verdict in verdicts],
         withdrawn=list(_withdrawn(entries, current, retracted)),
         reported=reported,
-        reported_notes={table.source: table.note for table in tables if table.note},
+        reported_notes={table.label: table.note for table in tables if table.note},
         command=filling_command(key, list(to_run), is_manifest=is_manifest),
     )
 

@@ -51,10 +51,10 @@ def set_against(
     for table in tables:
         for theirs in table.rows:
             figures = _figures(theirs, table, metrics)
-            ours = as_published.get(theirs.preset or "")
+            ours = as_published.get(theirs.preset or "") if table.comparable else None
             yield Reported(
                 **theirs.model_dump(exclude={"scores"}),
-                source=table.source,
+                source=table.label,
                 scores=figures,
                 row=ours.id if ours else None,
                 distance={

@@ -23,8 +23,13 @@ class ReportedTable(Frozen):
     protocol: ProtocolName
     protocol_version: int = 1
     fractions: bool = False  # it prints 0.97 for 97%
+    comparable: bool = True  # False if `protocol` is only the nearest one to the work's
     note: str = ""
     rows: tuple[ReportedRow, ...]
+
+    @property
+    def label(self) -> str:
+        return self.source if self.comparable else f"{self.source} (not comparable)"
 
 
 class ReportedFile(Frozen):

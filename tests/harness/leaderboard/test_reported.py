@@ -76,6 +76,16 @@ def test_a_figure_appears_only_beside_its_protocol_and_real_data(report, ours):
     assert local_boards([run("a", seeds=1, **ours)])[0].reported == []
 
 
+def test_a_figure_that_is_not_comparable_names_its_preset_but_gets_no_distance(report):
+    report(TABLE.replace("rows", 'comparable = false\nnote = "Another split."\nrows'))
+    (board,) = local_boards([run("a", seeds=1)])
+    (theirs,) = board.reported
+    assert (theirs.preset, theirs.row, theirs.distance) == ("a", None, {})
+    assert theirs.source == "A thesis, table 1 (not comparable)"
+    assert board.reported_notes == {theirs.source: "Another split."}
+    assert "--model a" not in board.command
+
+
 def test_figures_come_best_first_and_each_row_keeps_one(report):
     scores = ['uar = "99"', 'accuracy = "9.5"', 'accuracy = "80"']
     rows = ", ".join(f'{{ name = "{n}", scores = {{ {s} }} }}' for n, s in enumerate(scores))

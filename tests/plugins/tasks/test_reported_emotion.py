@@ -44,9 +44,10 @@ def test_no_system_is_on_a_board_twice_and_no_board_has_two_names(entries):
 
 def test_no_run_is_set_against_a_figure_from_another_split(entries):
     for task, table, row in entries:
-        assert "not comparable" in table.source or task.corpus.name != "ramas"
+        other_split = task.corpus.name == "ramas" or table.source.endswith(("5.3", "5.4"))
+        assert table.comparable != other_split
         assert ("development" in table.source) == table.protocol.startswith("devel")
-        assert not (row.preset and re.search("not comparable|development", table.source))
+        assert not (row.preset and "development" in table.source)
 
 
 def test_a_model_trained_at_one_level_and_tested_at_another_is_on_that_board(entries):
@@ -58,11 +59,12 @@ def test_a_model_trained_at_one_level_and_tested_at_another_is_on_that_board(ent
     assert scores["published+train_agreement=1"] == "56.56"
 
 
-def test_every_preset_that_a_note_names_fits_the_task(entries):
+def test_every_preset_that_a_row_names_fits_the_task(entries):
     models = built_in().models
     misfits = [
         models[name].misfit(task)
         for task, _, row in entries
-        for name in re.findall(r"Nearest preset: (\w+)", row.note)
+        for name in [row.preset, *re.findall(r"Nearest preset: (\w+)", row.note)]
+        if name
     ]
     assert set(misfits) == {None}
