@@ -1,5 +1,6 @@
 import gzip
 import pickle
+from unicodedata import normalize
 
 import numpy as np
 import pytest
@@ -22,6 +23,11 @@ FILES = {
     "headless.txt": LINES.encode(),
     "windows.txt": f"{TEXT}\n".replace("\n", "\r\n").encode("utf-8-sig"),
     "windows_headless.txt": LINES.replace("\n", "\r\n").encode("utf-8-sig"),
+    "tabs_and_empty_lines.txt": f"\n{TEXT}".replace(" ", "\t").replace("\n", "\n\n").encode(),
+    "odd_words.vec": f"7 2\n\xa0 7 7\n{LINES}Haus 8 8\n".encode(),
+    "decomposed.txt": TEXT.replace("еж", normalize("NFD", "ёж")).encode(),
+    "text.bin": TEXT.replace(" \n", ".000000\n").encode(),
+    "binary.w2v": BINARY,
     "model.bin": BINARY,
     "news.bin.gz": gzip.compress(BINARY),
 }
@@ -76,6 +82,20 @@ def test_the_file_is_not_opened_for_texts_seen_before(tmp_path):
 def test_a_bad_file_is_named(name, content, tmp_path):
     with pytest.raises(BenchError, match=name):
         mean_vectors(["cat"], source(tmp_path / name, content))
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"cat 1 2 3\n\ndog 4\n", "line 3 is not a word and 3 numbers"),
+        (b"2 2\ncat 1 2\ndog 4\n", "line 3 is not a word and 2 numbers"),
+        (b"1 2\ncat 1 2\ndog 4 5\n", "announces 1 words, but 2 follow"),
+        (b"cat 0.5\ndog -0.5\n", "several numbers"),  # a lexicon of scores
+    ],
+)
+def test_no_number_is_made_up_and_no_word_is_lost(content, cause, tmp_path):
+    with pytest.raises(BenchError, match=cause):
+        mean_vectors(["cat"], source(tmp_path / "model.txt", content))
 
 
 def test_vectors_of_another_language_are_refused(tmp_path):
