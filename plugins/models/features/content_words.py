@@ -18,11 +18,13 @@ _STOP_WORDS = {
         whether while with""",
     "it": """a ad agli ai al alla alle allo che coi col con da dagli dai dal dalla dalle dallo degli
         dei del della delle dello di e ed fra gli i il in la le lo ma negli nei nel nella nelle
-        nello o oppure per perché se su sugli sui sul sulla sulle sullo tra un una uno""",
+        nello o oppure per perché se su sugli sui sul sulla sulle sullo tra un una uno
+        all coll d dall dell l nell sull""",
     "ru": """а б бы в ведь во вот для до если ж же за и из или к как ко ли либо между на над но ну
         о об около от перед по под после при про с со то у через что чтобы""",
 }
 STOP_WORDS = {language: frozenset(words.split()) for language, words in _STOP_WORDS.items()}
+ELIDING = ("fr", "it")  # an apostrophe joins two words, and no vector is made for "l'acqua"
 
 
 def content_lemmas(text: str, language: str | None) -> str:
@@ -30,7 +32,10 @@ def content_lemmas(text: str, language: str | None) -> str:
 
     A lemma has its dictionary's spelling, so a German noun gets its capital back.
     """
-    words = [word for word in words_of(text) if word not in STOP_WORDS.get(language or "", ())]
+    words = words_of(text)
+    if language in ELIDING:
+        words = [part for word in words for part in word.split("'")]
+    words = [word for word in words if word not in STOP_WORDS.get(language or "", ())]
     if language in SUPPORTED_LANGUAGES:
         # The lemma of a contraction, such as "don't", would lose its negation.
         words = [word if "'" in word else lemmatize(word, language) for word in words]

@@ -18,6 +18,7 @@ MODELS = built_in().models
     [
         ("en", "The dogs don't bark, and it was not good!", "dog don't bark it be not good"),
         ("ru", "Кошки не боялись в лесу.", "кошка не бояться лес"),
+        ("it", "L'acqua dell’amore non basta.", "acqua amore non bastare"),
         ("en", "...", ""),
         ("zh", "The Dogs!", "the dogs"),
         (None, "The Dogs!", "the dogs"),
