@@ -13,9 +13,14 @@ THESIS_WEIGHTS = {"acoustic": 7, "text": 3, "sentiment": 0}  # in steps
 
 
 def candidate_weights(members: Sequence[str]) -> np.ndarray:
-    """(candidates, members), each summing to 1, with those nearest the thesis's first."""
+    """(candidates, members), each summing to 1, with those nearest the thesis's first.
+
+    The thesis's are rescaled to these members, so without audio the text's emotion has them all.
+    """
+    thesis = np.array([THESIS_WEIGHTS[name] for name in members])
+    thesis = STEPS * thesis / thesis.sum()
     grid = [steps for steps in np.ndindex((STEPS + 1,) * len(members)) if sum(steps) == STEPS]
-    grid.sort(key=lambda steps: math.dist(steps, [THESIS_WEIGHTS[name] for name in members]))
+    grid.sort(key=lambda steps: math.dist(steps, thesis))
     return np.array(grid) / STEPS
 
 

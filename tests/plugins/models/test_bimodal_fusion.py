@@ -61,6 +61,10 @@ def test_the_grid_is_that_of_figure_7_5():
     assert grid[0].tolist() == [0.7, 0.3, 0]
 
 
+def test_without_audio_a_tie_gives_sentiment_no_weight_as_in_the_thesis():
+    assert candidate_weights(["text", "sentiment"])[0].tolist() == [1, 0]
+
+
 @pytest.mark.parametrize(
     ("classes", "sentiments"),
     [
