@@ -2,11 +2,31 @@
 
 from typing import Any
 
-from harness import ModelSpec, hookimpl
+from harness import ModelSpec, Params, TaskSpec, hookimpl
 
 from ..backbones.languages import LANGUAGE_NOTE, MultilingualSpec
 from ..backbones.text_params import SMALL_BERT
-from .params import SVMS, BaselineParams, EnsembleParams, LexiconParams, TfidfParams
+from .params import (
+    SVMS,
+    BaselineParams,
+    EnsembleParams,
+    LexiconParams,
+    TfidfParams,
+    TranslatingParams,
+)
+
+
+class TranslatingSpec(MultilingualSpec):
+    """A model that only fits a task whose texts it can bring into its scorers' languages."""
+
+    def misfit(self, task: TaskSpec, params: Params | None = None) -> str | None:
+        if reason := ModelSpec.misfit(self, task, params):
+            return reason
+        if not isinstance(params, TranslatingParams):  # the user may yet name a translator
+            return None
+        reason = params.language_misfit(task.corpus.language)
+        return reason and f"{self.name} {reason}"
+
 
 # The built-in tasks by language, and what OPUS-MT translates each language into.
 TASKS = {
@@ -23,8 +43,8 @@ SMALL_VECTORS: dict[Any, Any] = {"cpu": {"word_vectors": SMALL_BERT}}
 
 CHOICE_NOTE = (
     "Validation picks the classifier and C by UAR. C has 6 values in the thesis's range, not 100; "
-    "logistic regression has one solver; the linear SVM's loss is squared; and the "
-    "classes weigh the same."
+    "logistic regression has one solver; the linear SVM's loss is squared; the classes weigh the "
+    "same; and all features but TF-IDF are z-scored."
 )
 REFIT_NOTE = (
     "The winner then learns from train and validation together. A number is predicted by ridge or "
@@ -44,7 +64,10 @@ LEXICON_NOTES = (
     TRANSLATION_NOTE,
     CHOICE_NOTE,
 )
-TFIDF_NOTE = "The TF-IDF terms are the words and pairs of words in two training texts or more."
+TFIDF_NOTE = (
+    "The TF-IDF terms are the words and pairs of words in two training texts or more, and their "
+    "counts are taken as logarithms."
+)
 FASTTEXT_NOTES = (
     "The fastText features are the mean vector of a text's words, in its own language. The cpu "
     "profile takes a small encoder's embedding table in place of fastText.",
@@ -71,7 +94,7 @@ def _translators(*settings: str) -> dict[str, dict[str, str]]:
 
 
 def _lexicons(name: str, summary: str, section: str, *settings: str, **values: Any) -> ModelSpec:
-    return ModelSpec(
+    return TranslatingSpec(
         name=name,
         summary=f"{summary}, under logistic regression or an SVM",
         implementation=f"{__name__}.lexicons:LexiconModel",
@@ -79,13 +102,14 @@ def _lexicons(name: str, summary: str, section: str, *settings: str, **values: A
         params=LexiconParams,
         values=values,
         per_task=_translators(*settings),
+        profiles={"cpu": {}},
         deterministic=True,
         citation=f"Verkholyak 2021, sections 6.2 and {section}",
         notes=(*LEXICON_NOTES, REFIT_NOTE),
     )
 
 
-ENSEMBLE = MultilingualSpec(
+ENSEMBLE = TranslatingSpec(
     name="lexicon_ensemble",
     summary="A vote of four ensembles of lexicon, TF-IDF, and fastText and polarity classifiers",
     implementation=f"{__name__}.ensemble:NestedEnsemble",
@@ -125,16 +149,17 @@ TFIDF = ModelSpec(
     citation="A baseline of Verkholyak 2021, table 6.1",
     notes=(*BASELINE_NOTES, TFIDF_NOTE),
 )
-POLARITY_SVM = TFIDF.replace(
+POLARITY_SVM = TranslatingSpec(**dict(TFIDF)).replace(
     name="polarity_svm",
     summary="Seven scores of sentence polarity under an SVM",
     implementation=f"{__name__}.baselines:BaselineModel",
     params=BaselineParams,
     values={**POLARITY, "classifiers": SVMS, "features": ("polarity",)},
     per_task=_translators("to_english"),
+    profiles={"cpu": {}},
     notes=(*BASELINE_NOTES, POLARITY_NOTE, TRANSLATION_NOTE),
 )
-FASTTEXT_POLARITY_SVM = MultilingualSpec(**dict(POLARITY_SVM)).replace(
+FASTTEXT_POLARITY_SVM = POLARITY_SVM.replace(
     name="fasttext_polarity_svm",
     summary="The mean fastText vector and seven scores of sentence polarity under an SVM",
     values={**POLARITY_SVM.values, "features": ("fasttext", "polarity")},

@@ -14,6 +14,7 @@ from sklearn.svm import SVC, LinearSVC, LinearSVR
 from harness import EstimatorModel, Examples
 
 from ..estimators import standardised_svr
+from ..text_vectors.merit import merit
 from .params import ChoiceParams, Classifier
 
 P = TypeVar("P", bound=ChoiceParams)
@@ -58,11 +59,7 @@ class ChoosingModel(EstimatorModel[P]):
         return heads(c)[kind]
 
     def merit(self, predicted: np.ndarray, truth: Examples) -> float:
-        """The UAR, or minus the mean squared error."""
-        targets = truth.targets
-        if not self.context.target.classes:
-            return -np.mean((predicted - targets) ** 2)
-        return np.mean([np.mean(predicted[targets == c] == c) for c in np.unique(targets)]).item()
+        return merit(truth.targets, predicted, self.context.target)
 
 
 def _classifiers(c: float) -> dict[str, Any]:
@@ -84,7 +81,7 @@ def _regressors(c: float) -> dict[str, Any]:
     }
 
 
-def best_subset(width: int, merit: Callable[[Subset], float], beam: int, largest: int) -> Subset:
+def best_subset(width: int, score: Callable[[Subset], float], beam: int, largest: int) -> Subset:
     """The best of the columns' subsets, and of equally good ones the smallest.
 
     Each size extends the `beam` best subsets of the size before, so a wide beam tries them all.
@@ -93,7 +90,7 @@ def best_subset(width: int, merit: Callable[[Subset], float], beam: int, largest
     best: list[Subset] = [()]
     for _ in range(min(width, largest)):
         larger = {tuple(sorted([*s, new])) for s in best for new in range(width) if new not in s}
-        tried = {subset: merit(subset) for subset in sorted(larger)}
+        tried = {subset: score(subset) for subset in sorted(larger)}
         best = sorted(tried, key=tried.__getitem__, reverse=True)[:beam]
         merits |= tried
     return max(merits, key=merits.__getitem__)

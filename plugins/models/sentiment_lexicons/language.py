@@ -6,25 +6,17 @@ from harness import BenchError, Context
 
 from .params import TranslatingParams
 
-TRANSLATORS = {"en": "to_english", "de": "to_german"}  # the parameter for each language
-
 
 def in_language(
     target: str, texts: Sequence[str], params: TranslatingParams, context: Context
 ) -> Sequence[str]:
-    source, setting = context.language, TRANSLATORS[target]
+    source, translator = context.language, params.translator(target)
+    if reason := params.language_misfit(source):
+        raise BenchError(f"This model {reason}.")
     if source == target or not params.translate:
         return texts
-    if not source:
-        raise BenchError(
-            f"This model scores words in the language {target}, and that of the texts is unknown. "
-            f"Name it, as in `--language {target}`."
-        )
-    if not (translator := getattr(params, setting)):
-        raise BenchError(
-            f"This model scores words in the language {target}, but the texts are in {source}. "
-            f"Name a translator, such as `--set {setting}=Helsinki-NLP/opus-mt-{source}-{target}`."
-        )
+    assert source
+    assert translator
     from ..backbones.translation import translate  # torch, which a lexicon does without
 
     return translate(texts, translator, source, target, context.device)

@@ -8,9 +8,14 @@ from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
 from harness import Checkpoint, Params, UnavailableError
 
+from ..features.vector_params import VectorParams
+
 # "linear" is logistic regression, or ridge regression for a number.
 Classifier = Literal["linear", "linear_svm", "poly_svm", "rbf_svm", "sigmoid_svm"]
 SVMS: tuple[Classifier, ...] = ("linear_svm", "poly_svm", "rbf_svm", "sigmoid_svm")
+
+LANGUAGES = {"sentiwordnet": "en", "sentiws": "de"}
+TRANSLATOR_SETTINGS = {"en": "to_english", "de": "to_german"}
 
 HERE = Path(__file__).parent
 OBTAIN = {
@@ -43,6 +48,30 @@ class TranslatingParams(ChoiceParams):
 
     smoke = {**ChoiceParams.smoke, "translate": False, "to_english": None, "to_german": None}
 
+    @property
+    def languages(self) -> set[str]:
+        """Those in which words are scored."""
+        return set()
+
+    def translator(self, target: str) -> Checkpoint | None:
+        return getattr(self, TRANSLATOR_SETTINGS[target])
+
+    def language_misfit(self, source: str | None) -> str | None:
+        """Why the model cannot score texts in `source`, to follow its name; or None if it can."""
+        for target in sorted(self.languages - {source}) if self.translate else ():
+            if not source:
+                return (
+                    f"scores words in the language {target}, and that of the texts is unknown. "
+                    f"Name it, as in `--language {target}`"
+                )
+            if not self.translator(target):
+                return (
+                    f"scores words in the language {target}, but the texts are in {source}. Name a "
+                    f"Marian translator with `--set {TRANSLATOR_SETTINGS[target]}=MODEL`: "
+                    f"Helsinki-NLP/opus-mt-{source}-{target}, if OPUS-MT has that pair"
+                )
+        return None
+
 
 class LexiconParams(TranslatingParams):
     lexicons: tuple[Literal["sentiwordnet", "sentiws"], ...] = Field(min_length=1)
@@ -68,6 +97,18 @@ class LexiconParams(TranslatingParams):
     def needs_tagger(self) -> bool:
         return "sentiwordnet" in self.lexicons and (self.part_of_speech or self.lemmas != "never")
 
+    @property
+    def languages(self) -> set[str]:
+        return super().languages | {LANGUAGES[name] for name in self.lexicons}
+
+    def language_misfit(self, source: str | None) -> str | None:
+        if self.needs_tagger and not self.translate and source not in ("en", None):
+            return (
+                f"can tag only English, but the texts stay in {source}. "
+                "Add `--set part_of_speech=false --set lemmas=never`"
+            )
+        return super().language_misfit(source)
+
     def check_available(self) -> None:
         from ..features.sentiment_files import read_sentiwordnet, read_sentiws
         from ..features.tagging import english_tagger
@@ -82,16 +123,11 @@ class LexiconParams(TranslatingParams):
         super().check_available()
 
 
-class BaselineParams(TranslatingParams):
+class BaselineParams(TranslatingParams, VectorParams):
     features: tuple[Literal["fasttext", "polarity"], ...] = Field(min_length=1)
-    word_vectors: Checkpoint | None = None  # a file of vectors, or a text encoder
     sentence_classifier: Checkpoint | None = None  # English, with the labels negative and positive
 
-    smoke = {
-        **TranslatingParams.smoke,
-        "word_vectors": "random:bert",
-        "sentence_classifier": "random:bert",
-    }
+    smoke = {**TranslatingParams.smoke, **VectorParams.smoke, "sentence_classifier": "random:bert"}
 
     @model_validator(mode="after")
     def _has_its_classifier(self) -> Self:
@@ -99,13 +135,13 @@ class BaselineParams(TranslatingParams):
             raise ValueError("the polarity features need a sentence_classifier")
         return self
 
+    @property
+    def languages(self) -> set[str]:
+        return super().languages | ({"en"} if "polarity" in self.features else set())
+
     def check_available(self) -> None:
-        if "fasttext" in self.features and not self.word_vectors:
-            raise UnavailableError(
-                "This model needs fastText vectors in the language of the texts. Unpack a .vec "
-                "file from https://fasttext.cc/docs/en/crawl-vectors.html and add "
-                "`--set word_vectors=FILE`. `--profile cpu` takes a small encoder's instead."
-            )
+        if "fasttext" in self.features:
+            super().check_available()
 
 
 class EnsembleParams(LexiconParams, BaselineParams):

@@ -1,3 +1,4 @@
+import sys
 from dataclasses import replace
 from itertools import combinations, product
 
@@ -6,7 +7,9 @@ import pytest
 from translators import tiny_translator
 
 from harness import BenchError, Context, Examples, Inputs, UnavailableError
-from harness.registry import installed
+from harness.registry import Selection, installed
+from harness.runner.plan import make_plan
+from harness.runner.request import Request
 from harness.sources import library_versions
 from harness.testing import Trial
 from harness.testing.trial import THREE_CLASSES, TWO_CLASSES
@@ -75,6 +78,18 @@ def test_a_rare_class_counts_as_much_in_the_choice():
     assert model.merit(np.zeros(10), examples([0] * 9 + [1])) == 0.5
 
 
+def test_equal_uars_tie_whichever_classes_earn_them():
+    """Summed in floating point, 0.1 + 0.2 + 0.3 is more than 0.3 + 0.2 + 0.1."""
+    truth = examples(np.repeat(range(3), 10))
+    model = GivenFeatures(ChoiceParams(), Context(THREE_CLASSES))
+
+    def merit(*hits):
+        right = np.concatenate([np.arange(10) < count for count in hits])
+        return model.merit(np.where(right, truth.targets, (truth.targets + 1) % 3), truth)
+
+    assert merit(1, 2, 3) == merit(3, 2, 1)
+
+
 @pytest.mark.parametrize("counts", [(50, 30, 20), (5, 90, 40), (7, 7, 3)])
 def test_the_top_share_is_the_majority_or_else_the_rarest_of_the_tied(counts):
     ballots = list(product(range(3), repeat=4))
@@ -128,9 +143,9 @@ def test_a_german_text_is_translated_for_sentiwordnet_alone(tmp_path, tmp_path_f
 @pytest.mark.parametrize(
     ("name", "language", "advice"),
     [
-        ("lexicon_sentiwordnet", "fr", "to_english=Helsinki-NLP/opus-mt-fr-en"),
-        ("lexicon_sentiws", "en", "to_german=Helsinki-NLP/opus-mt-en-de"),
-        ("polarity_svm", "de", "to_english=Helsinki-NLP/opus-mt-de-en"),
+        ("lexicon_sentiwordnet", "fr", "to_english=MODEL.*opus-mt-fr-en"),
+        ("lexicon_sentiws", "en", "to_german=MODEL.*opus-mt-en-de"),
+        ("polarity_svm", "de", "to_english=MODEL.*opus-mt-de-en"),
         ("lexicon_sentiwordnet", None, "--language"),
     ],
 )
@@ -140,6 +155,34 @@ def test_no_text_is_scored_in_the_wrong_language(name, language, advice):
     model.context.language = language
     with pytest.raises(BenchError, match=advice):
         trial.fit(model)
+
+
+@pytest.mark.parametrize("task", ["ramas", "ramas_sentiment"])
+@pytest.mark.parametrize("name", ["lexicon_sentiws", "lexicon_combined", "lexicon_ensemble"])
+def test_a_missing_translator_is_refused_before_the_corpus_is_read(name, task):
+    tasks = installed().tasks
+    with pytest.raises(BenchError, match=f"{name} scores .* in ru.*--set to_german=MODEL"):
+        make_plan([Selection(tasks[task], True)], [Selection(MODELS[name], True)], Request())
+
+    spec = MODELS[name]
+    assert not spec.misfit(tasks[task], spec.resolve(task, overrides={"to_german": "my/ru-de"}))
+    assert not spec.misfit(tasks[task], spec.resolve(task, "smoke"))
+    assert not spec.misfit(tasks[task])  # so it is still listed
+
+
+def test_only_what_scores_words_needs_their_language():
+    assert "--language" in MODELS["polarity_svm"].resolve().language_misfit(None)
+    assert not MODELS["polarity_svm"].resolve().language_misfit("en")
+    assert not MODELS["fasttext_svm"].resolve().language_misfit(None)
+
+
+def test_the_english_tagger_reads_no_untranslated_text():
+    def misfit(**overrides):
+        params = MODELS["lexicon_sentiwordnet"].resolve(overrides={"translate": False, **overrides})
+        return params.language_misfit("ru")
+
+    assert "--set part_of_speech=false --set lemmas=never" in misfit()
+    assert not misfit(part_of_speech=False, lemmas="never")
 
 
 @pytest.mark.parametrize("profile", ["paper", "cpu"])
@@ -160,7 +203,7 @@ def test_a_task_gets_the_translators_of_its_language(profile):
     [
         ("lexicon_sentiwordnet", "sentiwordnet=FILE"),
         ("lexicon_combined", "sentiwordnet=FILE.*sentiws=FOLDER"),
-        ("fasttext_svm", "word_vectors=FILE"),
+        ("fasttext_svm", "word_vectors=PATH"),
     ],
 )
 def test_what_the_user_must_supply_is_named(name, advice):
@@ -170,7 +213,14 @@ def test_what_the_user_must_supply_is_named(name, advice):
 
 def test_the_ensemble_asks_for_its_vectors_too():
     params = MODELS["lexicon_ensemble"].resolve(profile="smoke", overrides={"word_vectors": None})
-    with pytest.raises(UnavailableError, match="word_vectors=FILE"):
+    with pytest.raises(UnavailableError, match="word_vectors=PATH"):
+        params.check_available()
+
+
+def test_a_file_of_vectors_asks_for_its_reader(monkeypatch):
+    monkeypatch.setitem(sys.modules, "gensim", None)
+    params = MODELS["fasttext_svm"].resolve(overrides={"word_vectors": __file__})
+    with pytest.raises(UnavailableError, match=r"bench-harness\[vectors\]"):
         params.check_available()
 
 
