@@ -42,7 +42,8 @@ def changes(entry: Entry, plugins: Registry) -> list[str]:
         return ["its model is not installed"]
     model = plugins.models[identity.model]
     modules = reference(model.implementation).partition(":")[0], model.params.__module__
-    preset = scrubbed(describe(model.resolve(identity.task, identity.profile)))
+    params = model.resolve(identity.task, identity.profile).given(identity.inputs)
+    preset = scrubbed(describe(params))
     parameters, tuning = preset | entry.record.overrides, entry.record.tuning
     if tuning:
         parameters = tuning.applied_to(parameters)

@@ -80,7 +80,7 @@ class PlannedRun:
 def resolve(model: ModelSpec, task: TaskSpec, request: Request) -> Params:
     """The model's parameters, with those of the user's overrides that it has."""
     own = {k: v for k, v in request.overrides.items() if k in model.params.model_fields}
-    return model.resolve(task.name, request.profile, own)
+    return model.resolve(task.name, request.profile, own).given(task.inputs)
 
 
 def needs_transcripts(model: ModelSpec, task: TaskSpec) -> bool:
@@ -97,7 +97,8 @@ def plan_run(
     transcripts: Callable[[], Transcripts],
 ) -> PlannedRun:
     task = dataset.task
-    unpinned, preset = resolve(model, task, request), model.resolve(task.name, request.profile)
+    unpinned = resolve(model, task, request)
+    preset = resolve(model, task, Request(profile=request.profile))
     unpinned.check_available()
     params = pin(unpinned, pinned)
     parameters = describe(params)

@@ -22,6 +22,7 @@ from ..manifest.table import Findings
 from ..model import Context
 from ..registry import Selection
 from ..runner.plan import make_plan
+from ..runner.planned import resolve
 from ..runner.progress import Progress
 from ..runner.request import Request
 from ..runner.unit import seeded_model
@@ -104,7 +105,7 @@ def _training_data(
     task: TaskSpec, spec: ModelSpec, request: Request, include_test: bool
 ) -> Dataset:
     """A task of the samples to learn from. Its protocol holds out the validation part."""
-    if reason := spec.misfit(task):
+    if reason := spec.misfit(task, resolve(spec, task, request)):
         raise BenchError(f"{reason}. See `bench list models`.")
     official = task.protocol(request.protocol)
     protocol = Protocol(

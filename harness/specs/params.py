@@ -1,6 +1,6 @@
 """The parameters of a model or a task: everything about it that can be set."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any, ClassVar, Self
 
 from pydantic import ConfigDict, ValidationError
@@ -30,6 +30,10 @@ class Params(Frozen):
         except ValidationError as error:
             causes = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
             raise BenchError(f"{owner}: {'; '.join(causes)}.") from error
+
+    def given(self, inputs: Collection[str]) -> Self:
+        """Without what only serves other inputs, so that no row names a backbone it never used."""
+        return self
 
     def auxiliary_targets(self) -> tuple[str, ...]:
         """The auxiliary targets that a task must offer."""

@@ -1,0 +1,86 @@
+"""Our own: a calibrated stack of the cheap models that suit a task's inputs."""
+
+from collections.abc import Collection, Mapping
+from typing import Any, Self
+
+from pydantic import Field
+
+from harness import ModelSpec, Params, UnavailableError, hookimpl
+
+from .. import eeg_classical, layer_probes, probes, tfidf
+from ..backbones.languages import NOT_IN_ENGLISH
+from ..eeg_classical.params import SvmParams
+
+
+class StackedParams(Params):
+    """A field for each member, under its preset's name. None leaves it out."""
+
+    scattering_svm: SvmParams | None
+    spectral_svm: SvmParams | None
+    tfidf_logreg: tfidf.TfidfParams | None
+    text_probe: probes.TextProbeParams | None
+    roberta_probe: layer_probes.TextLayersParams | None
+    compare_svm: probes.FunctionalsParams | None
+    speech_probe: probes.SpeechProbeParams | None
+    whisper_probe: layer_probes.WhisperParams | None
+
+    folds: int = Field(default=5, ge=2)
+    # 0 weighs every sample the same, which calibrates; 1 every class, which suits UAR.
+    balance: float = Field(default=0, ge=0, le=1)
+
+    def members(self) -> dict[str, Params]:
+        return {name: value for name, value in self if isinstance(value, Params)}
+
+    def given(self, inputs: Collection[str]) -> Self:
+        idle = (spec.name for spec in MEMBERS if not set(spec.inputs) <= set(inputs))
+        return self.model_copy(update=dict.fromkeys(idle))
+
+    def check_available(self) -> None:
+        if not self.members():
+            raise UnavailableError("No member of the stack reads this task's inputs.")
+
+
+MEMBERS = [
+    spec
+    for family in (eeg_classical, tfidf, probes, layer_probes)
+    for spec in family.bench_models()
+    if spec.name in StackedParams.model_fields
+]
+
+
+def _by_member(values: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:
+    """An empty mapping would clear the member's values, so it is left out."""
+    return {name: dict(own) for name, own in values.items() if own}
+
+
+@hookimpl
+def bench_models() -> list[ModelSpec]:
+    return [
+        ModelSpec(
+            name="stacked",
+            summary="A calibrated, out-of-fold stack of the cheap models for the task's inputs",
+            implementation=f"{__name__}.model:Stacked",
+            inputs=(),
+            optional_inputs=("text", "audio", "eeg"),
+            params=StackedParams,
+            values={spec.name: spec.values for spec in MEMBERS},
+            per_task={
+                tasks: _by_member({spec.name: spec.per_task.get(tasks, {}) for spec in MEMBERS})
+                for tasks in NOT_IN_ENGLISH
+            },
+            profiles={
+                "smoke": {
+                    **_by_member({spec.name: spec.params.smoke for spec in MEMBERS}),
+                    "folds": 2,
+                }
+            },
+            deterministic=True,
+            citation="Wolpert 1992",
+            notes=(
+                f"Its members are those of {', '.join(spec.name for spec in MEMBERS)} whose input "
+                "the corpus itself has: nothing is transcribed. MEMBER=null leaves one out.",
+                "The members' log probabilities are weighed by their log loss in grouped folds of "
+                "train and validation. The members then learn from both parts whole.",
+            ),
+        )
+    ]
