@@ -65,8 +65,15 @@ def bench_models() -> list[ModelSpec]:
             params=StackedParams,
             values={spec.name: spec.values for spec in MEMBERS},
             per_task={
-                tasks: _by_member({spec.name: spec.per_task.get(tasks, {}) for spec in MEMBERS})
-                for tasks in NOT_IN_ENGLISH
+                **{
+                    tasks: _by_member({spec.name: spec.per_task.get(tasks, {}) for spec in MEMBERS})
+                    for tasks in NOT_IN_ENGLISH
+                },
+                "depression_mixed": {"roberta_probe": {"c": 3}},
+                "depression_severity": {
+                    "text_probe": {"head": "linear", "c": 0.001},
+                    "balance": 0.5,
+                },
             },
             profiles={
                 "smoke": {
@@ -81,6 +88,9 @@ def bench_models() -> list[ModelSpec]:
                 "the corpus itself has: nothing is transcribed. MEMBER=null leaves one out.",
                 "The members' log probabilities are weighed by their log loss in grouped folds of "
                 "train and validation. The members then learn from both parts whole.",
+                "The depression tasks' settings come from cross-validation within the training "
+                "part of the first published fold. On depression_severity the rare classes weigh "
+                "more, which raises the weighted F1 at some cost in calibration.",
             ),
         )
     ]
