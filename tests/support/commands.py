@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import time
@@ -40,6 +41,8 @@ class Study:
             stderr=subprocess.PIPE,
             text=True,
             env=os.environ | environment,
+            # Under a shell's `&` the tests ignore Ctrl-C, and the command would inherit that.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
         self.processes.append(process)
         return process
