@@ -1,7 +1,6 @@
 """From a task to its report: which samples and which runs are analysed."""
 
 from collections.abc import Callable, Sequence
-from fnmatch import fnmatchcase
 from functools import cache
 
 import numpy as np
@@ -10,7 +9,7 @@ from ..data.dataset import Dataset
 from ..data.loading import load_dataset
 from ..errors import BenchError, UnavailableError, plural, unknown
 from ..registry import Registry
-from ..results.run import Run
+from ..results.finding import find_runs
 from ..results.store import Store
 from ..specs.task import Protocol, TaskSpec
 from ..transcription.choose import choose_transcripts
@@ -118,7 +117,7 @@ def _test_set_note(report: Report) -> str:
 
 def _add_subgroups(report: Report, request: Request, dataset_of: Callable[[str], Dataset]) -> None:
     task = report.task
-    runs = [run for run in Store(request.results).runs(task.name) if _is_of(run, request.models)]
+    runs = find_runs(Store(request.results), task.name, request.models)
     if request.protocol:
         protocol = task.protocol(request.protocol).name
         runs = [run for run in runs if run.record.identity.protocol == protocol]
@@ -128,12 +127,3 @@ def _add_subgroups(report: Report, request: Request, dataset_of: Callable[[str],
     report.skipped |= {f"subgroups of {run}": why for run, why in left_out.items()}
     if any(row.split == "test" for row in report.subgroups):
         report.notes.append("The subgroups break down test scores, and so use the test labels.")
-
-
-def _is_of(run: Run, models: str) -> bool:
-    words = [word.strip() for word in models.lower().split(",")]
-    return any(
-        word == "all" or fnmatchcase(name, word)
-        for word in words
-        for name in (run.record.name.lower(), run.record.identity.model)
-    )

@@ -1,7 +1,5 @@
 """A report as a folder: JSON, the terminal's text, a CSV file for each table, and the plots."""
 
-import csv
-import io
 import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -10,8 +8,7 @@ from typing import Any
 from ..atomic import write_atomically
 from ..data.synthetic import SYNTHETIC
 from ..errors import BenchError
-from ..leaderboard.formats.data import FORMULA
-from ..leaderboard.formats.tables import visible
+from ..escaping import csv_text
 from .plots import draw
 from .report import Report
 from .terminal import report_text
@@ -50,12 +47,5 @@ def write_report(report: Report, folder: Path, top: int) -> dict[str, Any]:
 
 
 def _csv(rows: Sequence[Mapping[str, Any]]) -> bytes:
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(rows[0])
-    writer.writerows(map(_cell, row.values()) for row in rows)
-    return text.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles other alphabets
-
-
-def _cell(value: object) -> object:
-    return FORMULA.sub(r"\1'", visible(value)) if isinstance(value, str) else value
+    text = csv_text([rows[0], *(row.values() for row in rows)])
+    return text.encode("utf-8-sig")  # without the mark, Excel garbles other alphabets

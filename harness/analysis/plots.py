@@ -10,7 +10,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ..errors import plural
-from ..leaderboard.formats.tables import p_text, visible
+from ..escaping import visible
+from ..leaderboard.formats.tables import p_text
 from ..statistics.estimate import ALPHA
 from .correlations import strongest
 from .report import Correlations, Report

@@ -6,7 +6,8 @@ from textwrap import fill
 
 from tabulate import tabulate
 
-from ..leaderboard.formats.tables import p_text, visible
+from ..escaping import visible
+from ..leaderboard.formats.tables import p_text
 from ..leaderboard.formats.terminal import WIDTH
 from ..statistics.estimate import ALPHA
 from .correlations import strongest

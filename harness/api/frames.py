@@ -1,13 +1,13 @@
 """Runs as pandas tables."""
 
 from collections.abc import Iterable, Mapping
-from fnmatch import fnmatchcase
 from math import nan
 from typing import TYPE_CHECKING, Any
 
 from ..errors import BenchError
-from ..leaderboard.entry import Entry, latest_versions
+from ..leaderboard.entry import Entry, current_entries
 from ..leaderboard.local import entries_by_board
+from ..results.finding import find_runs
 from ..results.run import Run
 from ..results.scores import Score, score_run
 from .metrics import Metrics
@@ -26,18 +26,12 @@ def load_results(
     Only rows that share `task`, `protocol` and `data_fingerprint` can be set against each other.
     """
     store = store_of({"results": results})
-    globs = ["*" if word == "all" else word for word in map(str.lower, words_of(task))]
-    runs = [
-        run
-        for run in store.runs()
-        if any(fnmatchcase(run.record.identity.task, glob) for glob in globs)
-    ]
-    if not runs:
+    if not (runs := find_runs(store, ",".join(words_of(task)))):
         raise BenchError(f"There is no such run in {store.root}. Make one with `run`.")
     current = {
         entry.key
         for entries in entries_by_board(runs).values()
-        for entry in latest_versions(entries).values()
+        for entry in current_entries(entries)
     }
     if not (shown := [run for run in runs if unranked or run.record.identity.key in current]):
         raise BenchError(f"No such run in {store.root} is ranked. See them with `unranked=True`.")

@@ -3,11 +3,13 @@
 import json
 import os
 import sys
-from argparse import ArgumentParser, ArgumentTypeError
-from collections.abc import Iterable, Sequence
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from ..registry import Registry, installed
+
+Handler = Callable[[Namespace], int | None]  # its exit status; None is 0
 
 
 def registry() -> Registry:
@@ -15,6 +17,18 @@ def registry() -> Registry:
     for problem in installed().problems:
         note(f"warning: {problem}")
     return installed()
+
+
+def actions_of(parser: ArgumentParser) -> Callable[[Handler, str], ArgumentParser]:
+    """What adds an action, such as `bench data fetch`, under its handler's name."""
+    actions = parser.add_subparsers(required=True, metavar="ACTION")
+
+    def action(handler: Handler, summary: str) -> ArgumentParser:
+        command = actions.add_parser(handler.__name__, help=summary, description=summary)
+        command.set_defaults(handler=handler)
+        return command
+
+    return action
 
 
 def add_json(parser: ArgumentParser) -> None:

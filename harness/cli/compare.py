@@ -9,7 +9,8 @@ from ..api import comparing
 from ..api.options import words_of
 from ..data.synthetic import marked
 from ..errors import plural
-from ..leaderboard.formats.tables import p_text, visible
+from ..escaping import visible
+from ..leaderboard.formats.tables import p_text
 from ..leaderboard.formats.terminal import WIDTH
 from ..specs.metric import MetricSpec
 from .common import add_json, add_results, print_json, print_table, registry

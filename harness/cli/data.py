@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from dataclasses import asdict, astuple
 from pathlib import Path
+from shlex import quote
 from typing import Any
 
 from ..atomic import write_atomically
@@ -17,16 +18,25 @@ from ..data.stand_in import write_stand_in
 from ..data.synthetic import SYNTHETIC, marked
 from ..errors import BenchError, UnavailableError, plural
 from ..specs.task import Protocol, TaskSpec
-from .common import add_data, add_json, note, path, print_json, print_table, registry
+from .common import (
+    Handler,
+    actions_of,
+    add_data,
+    add_json,
+    note,
+    path,
+    print_json,
+    print_table,
+    registry,
+)
 
 
 def configure(parser: ArgumentParser) -> None:
-    actions = parser.add_subparsers(required=True, metavar="ACTION")
+    add_action = actions_of(parser)
 
-    def action(handler: Any, summary: str) -> ArgumentParser:
-        command = actions.add_parser(handler.__name__, help=summary, description=summary)
+    def action(handler: Handler, summary: str) -> ArgumentParser:
+        command = add_action(handler, summary)
         command.add_argument("task")
-        command.set_defaults(handler=handler)
         return command
 
     action(fetch, "download an open corpus and check it")
@@ -81,7 +91,7 @@ def synth(args: Namespace) -> None:
     task = registry().tasks[args.task]
     write_stand_in(task.corpus, args.dir)
     print(f"Wrote a SYNTHETIC stand-in for {task.corpus.title}. Its scores mean nothing.")
-    print(f"Try: bench run --task {task.name} --model majority --data {args.dir}")
+    print(f"Try: bench run --task {task.name} --model majority --data {quote(str(args.dir))}")
 
 
 def splits(args: Namespace) -> None:

@@ -14,8 +14,8 @@ from ..runner.execute import execute
 from ..runner.plan import make_plan
 from ..runner.request import Request
 from ..runner.resources import Resources
+from .boards import print_local_boards, print_published_boards, published_boards
 from .common import note, registry
-from .leaderboard import print_local_boards, print_published_boards
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -43,9 +43,9 @@ def demo(args: Namespace) -> int:
                     failures += _run(plugins, tour.task, tour.on_real_data, Request(seeds=2), real)
                 except BenchError as error:
                     note(f"Left out. {error}")
-        print_local_boards(synthetic.root, heading="On stand-ins: these scores mean nothing")
-        print_local_boards(real.root, heading="On the corpora found on this computer")
-    print_published_boards()
+        print_local_boards("On stand-ins: these scores mean nothing", synthetic.runs())
+        print_local_boards("On the corpora found on this computer", real.runs())
+    print_published_boards(published_boards())
     print("\nThe demo keeps no results. Next: `bench run --task bonn --model spectral_svm`.")
     return 1 if failures else 0
 

@@ -3,9 +3,9 @@
 from argparse import ArgumentParser, Namespace
 
 from ..errors import plural
+from ..escaping import visible
 from ..external.importing import import_run
 from ..leaderboard.entry import Entry
-from ..leaderboard.formats.tables import visible
 from ..results.scores import score_run
 from ..results.store import Store
 from .common import add_data, add_json, add_results, note, path, print_json, print_table, registry

@@ -1,37 +1,40 @@
 """`bench leaderboard`"""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
 from dataclasses import asdict
-from fnmatch import fnmatchcase
 from pathlib import Path
-from textwrap import fill
-from typing import Any
 
 from ..errors import BenchError, plural
-from ..kit.model_file import model_name
+from ..escaping import visible
 from ..leaderboard import build as building
 from ..leaderboard import publish as publishing
-from ..leaderboard.board import Board
-from ..leaderboard.formats.tables import visible
-from ..leaderboard.formats.terminal import WIDTH, board_text
 from ..leaderboard.ledger import ledgers
-from ..leaderboard.local import local_boards, whereabouts
+from ..leaderboard.local import local_boards
+from ..results.finding import find_runs, is_of, matches
 from ..results.run import Run
 from ..results.store import Store
-from .common import add_data, add_json, add_results, note, path, print_json, print_table, registry
-
-PUBLISHED = Path("leaderboards")
+from .boards import (
+    PUBLISHED,
+    not_ranked,
+    print_local_boards,
+    print_published_boards,
+    published_boards,
+)
+from .common import (
+    actions_of,
+    add_data,
+    add_json,
+    add_results,
+    note,
+    path,
+    print_json,
+    print_table,
+    registry,
+)
 
 
 def configure(parser: ArgumentParser) -> None:
-    actions = parser.add_subparsers(required=True, metavar="ACTION")
-
-    def action(handler: Any, summary: str) -> ArgumentParser:
-        command = actions.add_parser(handler.__name__, help=summary, description=summary)
-        command.set_defaults(handler=handler)
-        return command
-
+    action = actions_of(parser)
     showing = action(show, "print the boards of your results, and the published ones")
     sending = action(publish, "copy finished runs into the published folder, and build")
     checking = action(verify, "list the published rows whose code has changed, or rerun one")
@@ -55,54 +58,34 @@ def configure(parser: ArgumentParser) -> None:
     retracting.add_argument("row", help="its id")
     retracting.add_argument("--reason", required=True)
     for command in (showing, sending, checking, generating, retracting):
-        add_published(command)
+        _add_published(command)
 
 
-def add_published(parser: ArgumentParser) -> None:
+def _add_published(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--published", type=path, metavar="DIR", help=f"the published folder (default: {PUBLISHED})"
     )
 
 
-def print_local_boards(results: Path, tasks: str = "all", heading: str = "") -> None:
-    """The boards of a results folder, and the runs in it that cannot be ranked."""
-    runs = stored_runs(results, tasks)
-    heading = heading or f"Your results, in {results}"
-    _print_boards(heading, local_boards(runs), literature=tasks != "all")
-    for line in _not_ranked(runs):
-        print(visible(f"Not ranked: {line}."))
-
-
-def print_published_boards(published: Path | None = None, tasks: str = "all") -> None:
-    """Those in `published`, else in ./leaderboards, else the ones that came with bench."""
-    boards = _published_boards(published, tasks)
-    in_full = tasks != "all"
-    _print_boards("Published", [b for b in boards if b.history or in_full], literature=in_full)
-    if not in_full and (empty := dict.fromkeys(b.task for b in boards if not b.history)):
-        print(fill(f"Only reported results so far (see --task): {', '.join(empty)}.", WIDTH))
-
-
 def show(args: Namespace) -> None:
-    runs, published = (
-        stored_runs(args.results, args.task),
-        _published_boards(args.published, args.task),
-    )
+    runs, published = _stored(args), published_boards(args.published, args.task)
     if not runs and not published and args.task != "all":
         registry().tasks.select(args.task)  # names the nearest, if it is misspelt
     if args.json:
         boards = {"local": local_boards(runs), "published": published}
         document = {k: [board.model_dump(mode="json") for board in v] for k, v in boards.items()}
-        print_json(document | {"not_ranked": _not_ranked(runs)})
+        print_json(document | {"not_ranked": not_ranked(runs)})
     elif runs or published:
-        print_local_boards(args.results, args.task)
-        print_published_boards(args.published, args.task)
+        in_full = args.task != "all"
+        print_local_boards(f"Your results, in {args.results}", runs, literature=in_full)
+        print_published_boards(published, literature=in_full)
     else:
         print(f"There is nothing to show in {args.results}, and no such board is published.")
 
 
 def site(args: Namespace) -> None:
-    runs = stored_runs(args.results, args.task)
-    for line in _not_ranked(runs):
+    runs = _stored(args)
+    for line in not_ranked(runs):
         note(visible(f"Not ranked: {line}."))
     if not (boards := local_boards(runs)):
         raise BenchError(f"No such run in {args.results} can be ranked. Make one with `bench run`.")
@@ -113,11 +96,8 @@ def site(args: Namespace) -> None:
 
 
 def publish(args: Namespace) -> int:
-    stored = stored_runs(args.results, args.task)
-    chosen = [
-        run for run in stored if _matches(args.model, run.record.name, run.record.identity.model)
-    ]
-    if not chosen:
+    stored = _stored(args)
+    if not (chosen := [run for run in stored if is_of(run, args.model)]):
         raise BenchError(f"There is no such run in {args.results}. Make one with `bench run`.")
     root = args.published or PUBLISHED
     outcome = publishing.publish(chosen, stored, root)
@@ -162,7 +142,7 @@ def verify(args: Namespace) -> int:
         {"board": entry.board.folder, "id": entry.id, "changed": changes(entry, plugins)}
         for ledger in ledgers(root)
         for entry in ledger.current
-        if _matches(args.task, entry.board.task)
+        if matches(args.task, entry.board.task)
     ]
     if not rows:
         raise BenchError(f"No such row is published in {root}.")
@@ -188,30 +168,5 @@ def _verify_row(args: Namespace, root: Path) -> int:
     return 1 if result.differences else 0
 
 
-def stored_runs(results: Path, tasks: str) -> list[Run]:
-    found = sorted(folder.name for folder in results.glob("*") if _matches(tasks, folder.name))
-    return [run for task in found for run in Store(results).runs(task)]
-
-
-def _published_boards(published: Path | None, tasks: str) -> list[Board]:
-    if published and not published.is_dir():
-        raise BenchError(f"There is no folder {published}.")
-    root = published or (PUBLISHED if PUBLISHED.is_dir() else building.shipped_folder())
-    boards = building.read_boards(root) if root else []
-    return [board for board in boards if _matches(tasks, board.task)]
-
-
-def _matches(patterns: str, *names: str) -> bool:
-    words = [model_name(word.strip()).lower() for word in patterns.split(",")]
-    return "all" in words or any(fnmatchcase(n.lower(), word) for n in names for word in words)
-
-
-def _not_ranked(runs: Sequence[Run]) -> list[str]:
-    return [f"{whereabouts(run)}: {run.unranked_because}" for run in runs if run.unranked_because]
-
-
-def _print_boards(heading: str, boards: Sequence[Board], *, literature: bool) -> None:
-    if boards:
-        print(f"\n{heading}\n")
-    for board in boards:
-        print(board_text(board, literature=literature), end="\n\n")
+def _stored(args: Namespace) -> list[Run]:
+    return find_runs(Store(args.results), args.task)

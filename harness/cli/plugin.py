@@ -9,25 +9,19 @@ from textwrap import fill
 
 from ..errors import BenchError, plural
 from ..kit.scaffold import write_plugin
-from .common import path, registry
+from .common import actions_of, path, registry
 
 KINDS = "model", "task", "metric"
 
 
 def configure(parser: ArgumentParser) -> None:
-    actions = parser.add_subparsers(required=True, metavar="ACTION")
-
-    summary = "write an installable package that works as it is"
-    writing = actions.add_parser("new", help=summary, description=summary)
+    action = actions_of(parser)
+    writing = action(new, "write an installable package that works as it is")
     writing.add_argument("name", help="small letters, digits and underscores")
     writing.add_argument("--kind", choices=KINDS, default="model", help="default: model")
     writing.add_argument("--dir", type=path, help="the package's folder (default: ./NAME)")
-    writing.set_defaults(handler=new)
-
-    summary = "run the checks that every model, task and metric must pass"
-    checking = actions.add_parser("check", help=summary, description=summary)
+    checking = action(check, "run the checks that every model, task and metric must pass")
     checking.add_argument("name", help="an installed model, task or metric, or file.py:Name")
-    checking.set_defaults(handler=check)
 
 
 def new(args: Namespace) -> None:

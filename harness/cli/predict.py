@@ -6,7 +6,7 @@ from typing import Any
 
 from ..data.dialogues import DIALOGUE_INPUTS
 from ..errors import BenchError, UnavailableError
-from ..leaderboard.formats.tables import visible
+from ..escaping import visible
 from ..manifest.options import ManifestOptions, flag
 from ..saved.card import NOTICE, Card, read_card
 from ..saved.cases import Case, check_cases, file_cases, manifest_cases, typed_cases

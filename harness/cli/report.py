@@ -7,12 +7,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
 from ..errors import BenchError
-from ..leaderboard.formats.tables import visible
+from ..escaping import visible
+from ..results.finding import find_runs
 from ..results.run import Run
+from ..results.store import Store
 from ..tracking.process import require_libraries
 from ..tracking.upload import Outcome, upload
 from .common import add_json, add_results, note, print_json
-from .leaderboard import stored_runs
 
 RETRY = "The results are stored, and `bench report wandb` sends what W&B lacks."
 
@@ -29,7 +30,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def report(args: Namespace) -> int:
     require_libraries()
-    runs = stored_runs(args.results, args.task)
+    runs = find_runs(Store(args.results), args.task)
     if not any(run.units for run in runs):
         raise BenchError(f"There is no such run in {args.results}. Make one with `bench run`.")
     outcome = upload(runs, with_reports=True)

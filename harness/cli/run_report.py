@@ -11,16 +11,13 @@ from ..api.report import Report, labels
 from ..data.synthetic import SYNTHETIC
 from ..errors import plural
 from ..results.records import RunRecord
-from ..results.scores import Score
+from ..results.scores import HEADLINE, Score
 from ..results.store import Store
 from ..runner.execute import Result, missing_units
 from ..runner.plan import Plan, Skipped
 from ..runner.planned import PlannedRun
 from ..transcription.progress import amount
 from .common import note, print_json, print_table
-
-# Beside a task's main metric, where they apply. --json has every one.
-HEADLINE = ("accuracy", "f1", "f1_macro", "auroc", "ece", "rmse", "mae")
 
 
 def report_plan(plan: Plan, store: Store, *, as_json: bool) -> None:

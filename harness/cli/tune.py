@@ -7,8 +7,8 @@ from typing import Any
 from ..api.options import TuneOptions, checked, parse_value, store_of
 from ..api.searching import TuningExperiment, TuningReport
 from ..errors import BenchError, plural
+from ..escaping import visible
 from ..leaderboard.entry import setting
-from ..leaderboard.formats.tables import visible
 from ..registry import installed
 from ..results.store import Store
 from ..runner.execute import missing_units

@@ -12,7 +12,7 @@ from ..atomic import write_atomically
 from ..digests import digest, digest_path
 from ..errors import BenchError
 from ..settings import cache_dir
-from ..sources import edits_since_start, engine_digest, library_versions, source_digest
+from ..sources import edits_since_start, engine_digest, source_and_libraries
 from ..specs.checkpoint import Checkpoint
 from .array_file import array_bytes, is_whole, read_array
 from .file_cache import make_files_once
@@ -83,7 +83,8 @@ def _code_digest(function: Callable[..., np.ndarray]) -> str:
 @cache
 def _as_first_called(function: Callable[..., np.ndarray]) -> str:
     module = function.__module__
-    return digest(module, source_digest(module), engine_digest(), library_versions(module))
+    source, libraries = source_and_libraries(module)
+    return digest(module, source, engine_digest(), libraries)
 
 
 def _digest_option(value: Any) -> str:

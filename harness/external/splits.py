@@ -1,7 +1,5 @@
 """A protocol's folds as a table, to be joined to anybody's copy of the corpus."""
 
-import csv
-import io
 import re
 from collections.abc import Sequence
 
@@ -9,8 +7,7 @@ import numpy as np
 
 from ..data.dataset import Dataset
 from ..data.folds import Fold
-from ..leaderboard.formats.data import FORMULA
-from ..leaderboard.formats.tables import visible
+from ..escaping import csv_text
 
 # A spreadsheet would round a bare hash that happens to read as a number, such as 12345e6789.
 ID_PREFIX = "id_"
@@ -38,20 +35,11 @@ def splits_csv(dataset: Dataset, folds: Sequence[Fold]) -> str:
         )
     ]
     lines.sort(key=lambda line: (line[1], line[2] or 0))
-    text = io.StringIO()
-    table = csv.writer(text, lineterminator="\n")
-    table.writerow(
-        ["id", "file", "row", "group", "label", *map("fold_{}".format, range(len(folds)))]
-    )
-    table.writerows(map(_inert, line) for line in lines)
-    return text.getvalue()
+    header = ["id", "file", "row", "group", "label", *map("fold_{}".format, range(len(folds)))]
+    return csv_text([header, *lines])
 
 
 def _file_and_row(origin: str) -> tuple[str, int | None]:
     match = _ORIGIN.fullmatch(origin)
     assert match
     return match["file"], int(match["row"]) if match["row"] else None
-
-
-def _inert(cell: object) -> object:
-    return FORMULA.sub(r"\1'", visible(cell)) if isinstance(cell, str) else cell

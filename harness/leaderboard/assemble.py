@@ -11,7 +11,7 @@ from ..specs.task import TaskSpec
 from ..statistics.verdicts import PairTest, Verdict, judge, pair_test
 from .board import Board, Cost, Event, Metric, Row, Standing, Withdrawn, rounded
 from .command import filling_command, reproducing_command
-from .entry import BoardKey, Entry, distinct_labels, from_manifest, latest_versions
+from .entry import BoardKey, Entry, current_entries, distinct_labels, from_manifest
 from .reported import best_first, reported_tables, set_against
 from .row_file import thinned
 from .summary import board_metrics
@@ -29,10 +29,10 @@ def assemble(
     """The board of `entries`, which come oldest first. With none, its task must be installed."""
     task = installed().tasks.specs.get(key.task)
     metrics = board_metrics(key.main_metric)
-    sign = -1 if metrics[key.main_metric].higher_is_better else 1
+    sign = metrics[key.main_metric].sign
     retracted = {event.row: event.reason for event in history if event.action == "retracted"}
-    current = [entry for entry in latest_versions(entries).values() if entry.id not in retracted]
-    ranked = sorted(current, key=lambda e: (sign * _mean(e), e.label, e.id))
+    current = current_entries(entries, retracted)
+    ranked = sorted(current, key=lambda e: (-sign * _mean(e), e.label, e.id))
     verdicts = judge({entry.id: entry.evidence for entry in ranked}, _tests(ranked, stored_tests))
     rows = list(_rows(ranked, verdicts))
 

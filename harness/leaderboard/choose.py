@@ -6,7 +6,7 @@ from ..errors import BenchError, unknown
 from ..kit.model_file import model_name
 from ..registry import installed
 from ..results.run import Run
-from .entry import BoardKey, Entry, latest_versions
+from .entry import BoardKey, Entry, current_entries
 from .local import entries_by_board
 
 
@@ -42,7 +42,7 @@ def _split(word: str, runs: Sequence[Run]) -> list[str]:
 
 def _candidates(word: str, entries: Sequence[Entry]) -> list[Entry]:
     """The closest matches. Only its id finds a version that a later one has superseded."""
-    current = latest_versions(entries).values()
+    current = current_entries(entries)
     return (
         [entry for entry in entries if entry.id == word]
         or [entry for entry in current if entry.label.lower() == word.lower()]

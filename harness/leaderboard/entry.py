@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -134,6 +134,11 @@ def from_manifest(record: RunRecord) -> bool:
 def latest_versions(entries: Iterable[Entry]) -> dict[str, Entry]:
     """Of entries in the order they came, the last of each variant."""
     return {entry.variant: entry for entry in entries}
+
+
+def current_entries(entries: Iterable[Entry], retracted: Container[str] = ()) -> list[Entry]:
+    """Those that a board ranks. Retracting a row does not bring back the one that it superseded."""
+    return [entry for entry in latest_versions(entries).values() if entry.id not in retracted]
 
 
 def distinct_labels(entries: Sequence[Entry]) -> dict[str, str]:

@@ -17,7 +17,7 @@ from ..results.run import Run
 from ..specs.base import Frozen
 from ..statistics.verdicts import PairTest
 from .board import FORMAT, Event
-from .entry import Entry, latest_versions
+from .entry import Entry, current_entries
 from .formats.data import json_text
 from .row_file import RowFile
 
@@ -64,8 +64,7 @@ class Ledger:
 
     @property
     def current(self) -> list[Entry]:
-        retracted = self.retracted
-        return [entry for entry in latest_versions(self.entries).values() if entry not in retracted]
+        return current_entries(self.entries, {entry.id for entry in self.retracted})
 
     def add(self, entries: Sequence[Entry]) -> None:
         """Write the rows' files, as one revision. They count once the ledger is saved."""

@@ -67,10 +67,9 @@ def set_against(
 
 def best_first(reported: Iterable[Reported], metric: MetricSpec) -> list[Reported]:
     """Those that do not report `metric` come last, in the order of their sources."""
-    sign = -1 if metric.higher_is_better else 1
+    name, sign = metric.name, metric.sign
     return sorted(
-        reported,
-        key=lambda row: sign * row.scores[metric.name].value if metric.name in row.scores else inf,
+        reported, key=lambda row: -sign * row.scores[name].value if name in row.scores else inf
     )
 
 

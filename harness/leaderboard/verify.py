@@ -16,7 +16,6 @@ from ..runner.plan import make_plan
 from ..runner.request import Request
 from ..runner.resources import Resources
 from ..sources import engine_digest, source_and_libraries
-from ..specs.base import reference
 from ..tuning.search import plan_search
 from ..tuning.tune import run_search
 from .command import transcriber
@@ -41,13 +40,12 @@ def changes(entry: Entry, plugins: Registry) -> list[str]:
     if identity.model not in plugins.models:
         return ["its model is not installed"]
     model = plugins.models[identity.model]
-    modules = reference(model.implementation).partition(":")[0], model.params.__module__
     params = model.resolve(identity.task, identity.profile).given(identity.inputs)
     preset = scrubbed(describe(params))
     parameters, tuning = preset | entry.record.overrides, entry.record.tuning
     if tuning:
         parameters = tuning.applied_to(parameters)
-    source, libraries = source_and_libraries(*modules)
+    source, libraries = source_and_libraries(*model.source_modules)
     same = {
         "source": source == identity.source,
         "parameters": _unpinned(parameters) == _unpinned(identity.parameters),

@@ -12,6 +12,9 @@ from ..specs.task import Target
 from .predictions import Predictions
 from .run import Run
 
+# What tables show beside a task's main metric, where they apply.
+HEADLINE = ("accuracy", "f1", "f1_macro", "auroc", "ece", "rmse", "mae")
+
 
 class Score(Frozen):
     """A seed's predictions are pooled over its folds and scored once. Deviations have ddof 0."""

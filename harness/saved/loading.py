@@ -20,7 +20,7 @@ from ..specs.model import ModelSpec, Values
 from ..specs.params import Params
 from .card import Card, read_card
 from .parameters import saved_parameters
-from .trust import Trust, source_modules
+from .trust import Trust
 from .unpacking import Unpacker
 
 CHANGED = "CHANGED CODE: the model's code is not what it was trained with, so it may be wrong."
@@ -48,7 +48,7 @@ def load_model(
     """`spec` is the installed model that the card names. The folder cannot choose what is run."""
     card = read_card(folder)
     _check_whole(folder, card)
-    identity, modules = card.identity, source_modules(spec)
+    identity, modules = card.identity, spec.source_modules
     changed = (identity.source, identity.engine) != (source_digest(*modules), engine_digest())
     if changed and not allow_changed:
         raise BenchError(

@@ -1,15 +1,12 @@
 """Predictions for a person, a program and a spreadsheet."""
 
-import csv
-import io
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from ..leaderboard.formats.data import FORMULA
-from ..leaderboard.formats.tables import visible
+from ..escaping import csv_text, visible
 from ..specs.task import Target
 from .card import NOTICE, Card
 
@@ -51,12 +48,7 @@ class Report:
         header, *rows = self._rows()
         if self.caveats:
             header, rows = [*header, "caveats"], [[*row, " ".join(self.caveats)] for row in rows]
-        text = io.StringIO()
-        csv.writer(text, lineterminator="\n").writerows(
-            [FORMULA.sub(r"\1'", visible(cell)) if isinstance(cell, str) else cell for cell in row]
-            for row in [header, *rows]
-        )
-        return text.getvalue()
+        return csv_text([header, *rows])
 
     def _rows(self) -> list[list[Any]]:
         target = self.card.target

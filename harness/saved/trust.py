@@ -10,7 +10,6 @@ from zipfile import ZipFile
 from skops.io import get_untrusted_types
 
 from ..sources import source_files
-from ..specs.base import reference
 from ..specs.model import ModelSpec
 
 # Saved like the plugin's own. skops would take 40 MB and five seconds for a vocabulary.
@@ -51,7 +50,7 @@ class Trust:
     """The model's own source, which the user has installed, and a short list from libraries."""
 
     def __init__(self, spec: ModelSpec) -> None:
-        self.modules = {*source_files(source_modules(spec)), *TAKEN_APART}
+        self.modules = {*source_files(spec.source_modules), *TAKEN_APART}
 
     def find(self, name: str) -> Any:
         """The class or function "module.name", or None. Only a trusted module is ever imported."""
@@ -84,11 +83,6 @@ class Trust:
     def takes_apart(self, kind: type) -> bool:
         """Whether an instance is saved attribute by attribute, and not whole by skops."""
         return kind.__module__ in self.modules or kind.__module__.startswith(LAYERS)
-
-
-def source_modules(spec: ModelSpec) -> tuple[str, str]:
-    """Where a model's source starts, as in a result's key."""
-    return reference(spec.implementation).partition(":")[0], spec.params.__module__
 
 
 def skops_nodes(archive: bytes) -> list[dict[str, Any]]:

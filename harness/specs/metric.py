@@ -14,6 +14,11 @@ class MetricSpec(Spec):
     higher_is_better: bool = True
     percent: bool = True  # a fraction that tables print as a percentage
 
+    @property
+    def sign(self) -> int:
+        """A score times this is higher where it is better."""
+        return 1 if self.higher_is_better else -1
+
     def applies_to(self, target: Target) -> bool:
         return self.target == target.kind and (bool(target.positive) or not self.needs_positive)
 

@@ -6,7 +6,7 @@ from typing import Any, Literal, Self
 
 from pydantic import Field
 
-from .base import Implementation, Spec, TargetKind
+from .base import Implementation, Spec, TargetKind, reference
 from .params import Params
 from .range import Ranges
 from .task import TaskSpec
@@ -33,6 +33,11 @@ class ModelSpec(Spec):
     extra_training_data: str = ""  # beyond the task's own and its checkpoints' pretraining
     floor: bool = False  # shows what a score is worth; it is no serious attempt
     deterministic: bool = False  # the seed changes nothing, so one seed is enough for a verdict
+
+    @property
+    def source_modules(self) -> tuple[str, str]:
+        """Where its source starts, as in a result's key."""
+        return reference(self.implementation).partition(":")[0], self.params.__module__
 
     def preset(self, name: str, summary: str, /, **values: Any) -> Self:
         """The same architecture under another name, with some parameters changed."""

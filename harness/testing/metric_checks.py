@@ -27,7 +27,7 @@ def gives_a_score(metric: MetricSpec) -> None:
 
 
 def prefers_right_answers(metric: MetricSpec) -> None:
-    sign = 1 if metric.higher_is_better else -1
+    sign = metric.sign
     for good, bad in zip(_cases(metric, wrong=0), _cases(metric, wrong=0.7), strict=True):
         right, wrong = _score(metric, good).mean(), _score(metric, bad).mean()
         if not sign * (right - wrong) > 0:

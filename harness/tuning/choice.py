@@ -31,7 +31,7 @@ def validation_score(trial: Run, fold: int, metric: str) -> float | None:
 def _merit(trial: Run, fold: int) -> list[float]:
     merit = []
     for name in (trial.record.main_metric, TIE_BREAKER):
-        sign = 1 if installed().metrics[name].higher_is_better else -1
+        sign = installed().metrics[name].sign
         value = validation_score(trial, fold, name)
         # Rounded, so that the last bit of a float never settles a tie.
         merit.append(-inf if value is None else round(sign * value, 9))

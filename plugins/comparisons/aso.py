@@ -33,7 +33,7 @@ def oriented(a: Evidence, b: Evidence) -> tuple[np.ndarray, np.ndarray] | None:
     """Both rows' scores, with higher better; None if either has too few, or neither varies."""
     if min(len(a.per_seed), len(b.per_seed)) < MIN_RUNS:
         return None
-    sign = 1 if a.metric.higher_is_better else -1
+    sign = a.metric.sign
     # The ratio has no scale, so equal scores that differ in their last bit must be made equal.
     ours, theirs = sign * a.per_seed.round(12), sign * b.per_seed.round(12)
     # Between two constants, the smallest lead would count as certain dominance.

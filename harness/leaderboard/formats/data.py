@@ -1,17 +1,12 @@
 """A board for programs and spreadsheets: JSON and CSV. Scores are fractions."""
 
-import csv
-import io
 import json
-import re
 from collections.abc import Mapping
 from typing import Any
 
+from ...escaping import csv_text
 from ..board import Board, Row
-from .tables import remarks, visible
-
-# Also after a semicolon, where a spreadsheet in some languages starts a new cell.
-FORMULA = re.compile(r"(^|;)(?=[\s\"]*[=+\-@])")
+from .tables import remarks
 
 
 def board_json(board: Board) -> str:
@@ -41,11 +36,7 @@ def board_csv(board: Board) -> str:
         for row in board.reported
     ]
     headers = list(dict.fromkeys(["kind", *(name for record in records for name in record)]))
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(map(_cell, headers))
-    writer.writerows([_cell(record.get(name)) for name in headers] for record in records)
-    return text.getvalue()
+    return csv_text([headers, *([record.get(name) for name in headers] for record in records)])
 
 
 def _ranked(row: Row) -> dict[str, Any]:
@@ -70,7 +61,3 @@ def _ranked(row: Row) -> dict[str, Any]:
         "notes": "; ".join(remarks(row)),
         "command": row.command,
     }
-
-
-def _cell(value: object) -> object:
-    return FORMULA.sub(r"\1'", visible(value)) if isinstance(value, str) else value

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
+from ...escaping import visible
 from ..board import Board
-from .tables import Table, ranking, remarks, reported, title, visible
+from .tables import Table, ranking, remarks, reported, title
 
 # The ranking's, which would not fit on a page; the notes go in the caption.
 LEFT_OUT = {"#", "by fold", "vs best", "p", "ASO", "s/seed", "profile", "notes"}

@@ -1,20 +1,14 @@
 """What a board shows, as plain text that each format has yet to escape."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from ...data.synthetic import marked
 from ...errors import plural
-from ...results.scores import Score
+from ...results.scores import HEADLINE, Score
 from ..board import Board, Metric, Reported, Row
-
-# Beside the main metric, where they apply.
-COLUMNS = ("accuracy", "f1", "f1_macro", "auroc", "ece", "rmse", "mae")
-
-# Control characters, line breaks, and marks that reorder text.
-INVISIBLE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]")
 
 
 class Table(NamedTuple):
@@ -29,14 +23,18 @@ class Table(NamedTuple):
         return self._replace(headers=names, rows=rows)
 
 
-def visible(text: str) -> str:
-    """On one line, with whatever could steer a terminal or hide text spelt out."""
-    return INVISIBLE.sub(lambda match: ascii(match[0])[1:-1], text)
-
-
 def title(board: Board) -> str:
     name = f"{board.task}, protocol {board.protocol}, version {board.protocol_version}"
     return marked(name, board.synthetic)
+
+
+def unfilled(boards: Sequence[Board]) -> dict[str, list[Board]]:
+    """The boards without rows, by task. A protocol comes before those that set its parameters."""
+    by_task = defaultdict(list)
+    for board in sorted(boards, key=lambda board: (board.task, len(board.protocol))):
+        if not board.rows:
+            by_task[board.task].append(board)
+    return by_task
 
 
 def facts(board: Board) -> list[str]:
@@ -89,7 +87,7 @@ def ranked_metrics(board: Board) -> list[str]:
     present = {name for row in board.rows for name in row.scores}
     if "f1" in present:
         present.discard("f1_macro")
-    return list(dict.fromkeys([board.main_metric, *(name for name in COLUMNS if name in present)]))
+    return list(dict.fromkeys([board.main_metric, *(name for name in HEADLINE if name in present)]))
 
 
 def ranking_notes(board: Board) -> list[str]:

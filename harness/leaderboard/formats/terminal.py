@@ -4,9 +4,10 @@ from textwrap import fill
 
 from tabulate import tabulate
 
+from ...escaping import visible
 from ..board import Board
 from .sections import sections
-from .tables import Table, facts, title, visible, warnings
+from .tables import Table, facts, title, warnings
 
 WIDTH = 100
 PROSE = {"model", "notes", "method", "source", "why"}  # the columns that may wrap

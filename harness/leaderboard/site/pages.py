@@ -11,6 +11,7 @@ from markupsafe import Markup
 
 from ...data.synthetic import SYNTHETIC
 from ...errors import plural
+from ...escaping import visible
 from ..board import Board, Row
 from ..entry import setting
 from ..formats import tables
@@ -97,11 +98,11 @@ def _templates() -> Environment:
 @cache
 def _breakable(name: str) -> Markup:
     """Escaped, and free to wrap after an underscore."""
-    return Markup("_<wbr>").join(tables.visible(name).split("_"))
+    return Markup("_<wbr>").join(visible(name).split("_"))
 
 
 def _shown(value: object) -> object:
     """Before escaping. What a macro made is a subclass of str, and is left alone."""
     if type(value) is str:
-        return tables.visible(value)
+        return visible(value)
     return "" if value is None else value

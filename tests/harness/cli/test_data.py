@@ -1,5 +1,6 @@
 import hashlib
 import json
+import shlex
 import shutil
 import threading
 from functools import partial
@@ -68,6 +69,12 @@ def test_check_without_test_labels_describes_the_training_set(bench, tmp_path):
     printed = bench("check", "adresso", "--data", tmp_path / "speech", "--json")
     assert [json.loads(printed.out)[key] for key in ("protocols", "n_samples")] == [["cv"], 56]
     assert "`--protocol cv`" in printed.err
+
+
+def test_synth_suggests_a_command_that_a_shell_reads_as_meant(bench, tmp_path):
+    folder = tmp_path / "my posts; $HOME"
+    suggested = bench("synth", TASK, folder).out.partition("Try: ")[2]
+    assert shlex.split(suggested)[-2:] == ["--data", str(folder)]
 
 
 def test_synth_writes_into_no_folder_that_holds_anything(bench, corpus):

@@ -12,8 +12,8 @@ from selenium import webdriver
 from simulated import run
 
 from harness import Target
+from harness.escaping import visible
 from harness.leaderboard.build import write_local
-from harness.leaderboard.formats.tables import visible
 from harness.leaderboard.local import local_boards
 
 HOSTILE = "</title></pre>\"'><img src=x onerror=alert(1)><script>alert(1)</script>{{7*7}}&lt;\u202e"

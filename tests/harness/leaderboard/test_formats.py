@@ -11,9 +11,10 @@ from markdown_it import MarkdownIt
 from simulated import run
 
 from harness.cli import run as run_command
+from harness.escaping import visible
 from harness.leaderboard.formats import data, latex, markdown, terminal
-from harness.leaderboard.formats.tables import visible
 from harness.leaderboard.local import local_boards
+from harness.leaderboard.site.pages import site_files
 
 HOSTILE = "=1+1;@x | <script> [a](http://b) `c` *d* _e_ $f$ \\input{g} 5% & \x1b[2J\n\u202e# '$(h)'"
 
@@ -44,6 +45,21 @@ def test_a_page_holds_no_markup_but_its_own(board):
     assert "floor" in page
     links = [t for t in inline_tokens(markdown.overview([board])) if t.type == "link_open"]
     assert [link.attrs["href"] for link in links] == [f"{board.folder}/board.md"]
+
+
+def test_an_overview_gives_a_task_without_rows_one_line_that_links_all_its_boards(board):
+    empty = [
+        board.model_copy(
+            update={"rows": [], "pairs": [], "protocol": name, "folder": f"toy/{name}"}
+        )
+        for name in ("cv+raters=2", "cv")
+    ]
+    (line,) = (line for line in markdown.overview(empty).splitlines() if "toy" in line)
+    assert re.findall(r"\((.+?)/board.md", line) == ["toy/cv", "toy/cv+raters=2"]
+    (row,) = (
+        row for row in dict(site_files(empty, ""))["index.html"].split("<tr>") if "toy" in row
+    )
+    assert re.findall(r'"toy/(.+?)/board.html', row) == ["cv", "cv%2Braters%3D2"]
 
 
 @pytest.mark.parametrize("delimiter", ",;")
