@@ -26,6 +26,15 @@ def offline() -> bool:
     return os.environ.get("BENCH_OFFLINE", "").lower() not in {"", "0", "false", "no"}
 
 
+def brief_spinning() -> dict[str, str]:
+    """What to add to a process's environment before it loads OpenMP, unless the user has chosen.
+
+    GNU's threads spin 300,000 times for each other, which stalls a network while a core is taken.
+    """
+    is_chosen = {"GOMP_SPINCOUNT", "OMP_WAIT_POLICY"} & os.environ.keys()
+    return {} if is_chosen else {"GOMP_SPINCOUNT": "1000"}
+
+
 def _folder(variable: str) -> Path | None:
     value = os.environ.get(variable)
     return Path(value).expanduser().absolute() if value else None

@@ -9,6 +9,7 @@ from importlib import import_module
 from io import TextIOWrapper
 
 from ..errors import BenchError
+from ..settings import brief_spinning
 
 COMMANDS = {
     "list": "list the tasks, models or metrics",
@@ -37,6 +38,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Exit status: 0 done; 1 a unit or a check failed; 2 a bad call or bad input."""
     if "_ARGCOMPLETE" in os.environ:  # a shell asks what may come next
         import_module(f"{__name__}.completion").answer(_parser)
+    os.environ.update(brief_spinning())
     words = sys.argv[1:] if argv is None else argv
     debug = "--debug" in words
     if isinstance(sys.stdout, TextIOWrapper):  # a legacy code page may lack a name's letters

@@ -17,6 +17,7 @@ from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import IO, Any
 
+from ...settings import brief_spinning
 from ..attempt import CutShort, OnStep, Reply
 from .order import Order
 
@@ -75,11 +76,12 @@ class Worker:
             self.outbox.put(None)
 
     def _start(self, threads: int) -> subprocess.Popen[bytes]:
+        threading = dict.fromkeys(THREAD_BUDGETS, str(threads)) | brief_spinning()
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-m", f"{__package__}.serve", *map(str, self.ignored_signals)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env={**os.environ, **dict.fromkeys(THREAD_BUDGETS, str(threads)), **self.environment},
+            env={**os.environ, **threading, **self.environment},
             start_new_session=True,  # Ctrl-C is for the command, which then stops its workers
         )
         self.samples = None
