@@ -8,7 +8,7 @@ from ..errors import BenchError
 from ..escaping import visible
 from ..leaderboard.board import Board
 from ..leaderboard.build import read_boards, shipped_folder
-from ..leaderboard.formats.terminal import WIDTH, board_text
+from ..leaderboard.formats.terminal import WIDTH, board_text, leaders_text
 from ..leaderboard.local import local_boards, whereabouts
 from ..results.finding import matches
 from ..results.run import Run
@@ -31,12 +31,16 @@ def print_local_boards(heading: str, runs: Sequence[Run], *, literature: bool = 
         print(visible(f"Not ranked: {line}."))
 
 
-def print_published_boards(boards: Sequence[Board], *, literature: bool = False) -> None:
-    _print_boards(
-        "Published", [b for b in boards if b.history or literature], literature=literature
-    )
-    if not literature and (empty := dict.fromkeys(b.task for b in boards if not b.history)):
-        print(fill(f"Only reported results so far (see --task): {', '.join(empty)}.", WIDTH))
+def print_published_boards(boards: Sequence[Board], *, in_full: bool = False) -> None:
+    if in_full:
+        _print_boards("Published", boards, literature=True)
+        return
+    if filled := [board for board in boards if board.rows]:
+        print(f"\nPublished\n\n{leaders_text(filled)}\n")
+    if empty := dict.fromkeys(board.task for board in boards if not board.history):
+        print(fill(f"Only reported results so far: {', '.join(empty)}.", WIDTH))
+    if boards:
+        print("`bench leaderboard show --task TASK` prints a task's boards in full.")
 
 
 def not_ranked(runs: Sequence[Run]) -> list[str]:

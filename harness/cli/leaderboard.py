@@ -78,7 +78,7 @@ def show(args: Namespace) -> None:
     elif runs or published:
         in_full = args.task != "all"
         print_local_boards(f"Your results, in {args.results}", runs, literature=in_full)
-        print_published_boards(published, literature=in_full)
+        print_published_boards(published, in_full=in_full)
     else:
         print(f"There is nothing to show in {args.results}, and no such board is published.")
 

@@ -1,5 +1,6 @@
 """A board for the terminal."""
 
+from collections.abc import Sequence
 from textwrap import fill
 
 from tabulate import tabulate
@@ -7,11 +8,12 @@ from tabulate import tabulate
 from ...escaping import visible
 from ..board import Board
 from .sections import sections
-from .tables import Table, facts, title, warnings
+from .tables import Table, facts, number, title, verdict_text, warnings
 
 WIDTH = 100
 PROSE = {"model", "notes", "method", "source", "why"}  # the columns that may wrap
 NARROWEST = 20
+LEADERS = 3
 
 
 def board_text(board: Board, *, literature: bool = True) -> str:
@@ -29,6 +31,23 @@ def board_text(board: Board, *, literature: bool = True) -> str:
     if not board.rows:
         parts.append(f"It has no rows yet. To fill it: {board.command}")
     return "\n\n".join(parts)
+
+
+def leaders_text(boards: Sequence[Board]) -> str:
+    """All boards in one table: the first rows of each, and its best floor."""
+    lines = []
+    for board in boards:
+        main, floors = board.main_metric, [row for row in board.rows if row.floor]
+        outdated = f" v{board.protocol_version}" if board.newer_version else ""
+        names = [board.task, board.protocol + outdated, main]
+        for position, row in enumerate(board.rows):
+            if position < LEADERS or row in floors[:1]:
+                label = f"{row.label} (floor)" if row.floor else row.label
+                score = number(board, main, row.scores[main].mean)
+                cells = str(row.rank), label, score, verdict_text(row.standing)
+                lines.append([*([""] * len(names) if position else names), *cells])
+    headers = ["task", "protocol", "metric", "#", "model", "score", "vs best"]
+    return _table_text(Table("The first rows and the best floor of each board", headers, lines))
 
 
 def _table_text(table: Table) -> str:

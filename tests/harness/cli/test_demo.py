@@ -32,6 +32,6 @@ def test_the_demo_needs_no_network_and_adds_the_corpora_on_disk(
     assert "SYNTHETIC" not in rest
     assert "eeg_cnn" in stand_ins
     assert "spectral_svm" in found
-    assert "dwt_random_forest" in published
+    assert "scattering_svm" in published
     assert "Left out." in err
     assert sorted(path.name for path in tmp_path.iterdir()) == ["bonn", "emodb"]

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from simulated import run
@@ -29,8 +30,28 @@ def test_show_falls_back_on_the_boards_that_came_with_bench(project, monkeypatch
     assert "shipped_model" in project.bench("leaderboard", "show")
 
 
+def test_show_cuts_a_published_board_to_its_leaders_unless_its_task_is_named(project):
+    accuracies = {"first": 0.95, "second": 0.9, "third": 0.85, "fourth": 0.8}
+    floors = run("shortcut", 0.7, floor=True), run("guess", 0.5, floor=True)
+    project.publish(*(run(*each) for each in accuracies.items()), *floors, results="elsewhere")
+    brief = project.bench("leaderboard", "show")
+    assert re.findall(r" (\d) +([a-z]+) ", brief) == [
+        ("1", "first"),
+        ("2", "second"),
+        ("3", "third"),
+        ("5", "shortcut"),
+    ]
+    assert "fourth" in project.bench("leaderboard", "show", "--task", "toy")
+
+
 def test_show_names_the_nearest_task(project):
     assert "Did you mean bonn" in project.bench("leaderboard", "show", "--task", "bon", status=2)
+
+
+def test_of_equal_best_rows_the_one_that_can_be_tested_gives_the_verdicts(project):
+    project.publish(run("a", 1.0, seeds=1), run("b", 1.0), run("c", 0.5))
+    standings = [(row.name, row.standing) for row in project.boards()[0].rows]
+    assert standings == [("b", "best"), ("a", "best"), ("c", "behind")]
 
 
 def test_equal_scores_share_a_rank(project):
