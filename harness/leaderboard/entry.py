@@ -1,6 +1,7 @@
 """A finished run as a candidate for a board, whether it is local or published."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ from .board import Summary, rounded
 from .summary import gather_evidence, summarise
 
 SHORT = 8  # hex digits of a digest in a name
+LONG_DIGEST = re.compile(rf"(@[0-9a-f]{{{SHORT}}})[0-9a-f]{{24,}}")
 
 
 class BoardKey(NamedTuple):
@@ -93,7 +95,8 @@ class Entry:
         details += [f"{key}={setting(value)}" for key, value in self.record.overrides.items()]
         details += [self.record.tuning.budget] if self.record.tuning else []
         details += [self.origin] if self.origin else []
-        return self.record.name + (f" ({', '.join(details)})" if details else "")
+        listed = LONG_DIGEST.sub(r"\1", ", ".join(details))
+        return self.record.name + (f" ({listed})" if listed else "")
 
     @cached_property
     def computed(self) -> str:

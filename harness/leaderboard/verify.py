@@ -16,6 +16,7 @@ from ..runner.plan import make_plan
 from ..runner.request import Request
 from ..runner.resources import Resources
 from ..sources import engine_digest, source_and_libraries
+from ..specs.model import merge, nested
 from ..tuning.search import plan_search
 from ..tuning.tune import run_search
 from .command import transcriber
@@ -42,7 +43,7 @@ def changes(entry: Entry, plugins: Registry) -> list[str]:
     model = plugins.models[identity.model]
     params = model.resolve(identity.task, identity.profile).given(identity.inputs)
     preset = scrubbed(describe(params))
-    parameters, tuning = preset | entry.record.overrides, entry.record.tuning
+    parameters, tuning = merge(preset, nested(entry.record.overrides)), entry.record.tuning
     if tuning:
         parameters = tuning.applied_to(parameters)
     source, libraries = source_and_libraries(*model.source_modules)
@@ -68,7 +69,7 @@ def rerun(entry: Entry, plugins: Registry, data: Path | None = None) -> Rerun:
         protocol=identity.protocol,
         profile=identity.profile,
         seeds=len(entry.run.seeds),
-        overrides=record.overrides,
+        overrides=nested(record.overrides),
         data=data,
         transcriber=checkpoint,
     )

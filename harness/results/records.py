@@ -92,7 +92,7 @@ class RunRecord(Frozen):
     format: int = FORMAT
     identity: Identity
     name: str  # the row's: the model's, unless the user gave another
-    overrides: dict[str, Any]  # the parameters that differ from the preset's
+    overrides: dict[str, Any]  # the parameters that differ from the preset's, as `--set` names them
     only_supplies: bool = False  # they do no more than name files that the preset requires
     backbones: list[str]
     extra_training_data: str

@@ -19,7 +19,7 @@ from ..specs.params import Params
 from ..specs.task import Protocol, TaskSpec
 from ..training.recipe import precision_of
 from ..transcription.transcripts import Transcripts
-from .parameters import checkpoints, describe, pin
+from .parameters import checkpoints, describe, differences, pin
 from .request import Request
 from .supplies import only_supplies
 from .unit import Job, modules_of
@@ -129,7 +129,7 @@ def plan_run(
         engine=engine_digest(),
         libraries=libraries,
     )
-    overrides = {k: parameters[k] for k, value in unpinned if value != getattr(preset, k)}
+    overrides = differences(unpinned, preset, parameters)
     record = RunRecord(
         identity=identity,
         name=request.name or model.name,

@@ -147,3 +147,24 @@ def test_verify_notices_a_changed_plugin_and_reruns_a_row(project, monkeypatch):
 
     plugins.tasks.specs["toy"] = toys.task(toys.samples(40))
     assert "not those" in project.bench(*rerun, status=2)
+
+
+def test_a_row_names_only_what_was_changed_in_a_member_and_can_be_rerun(project, monkeypatch):
+    monkeypatch.setitem(installed().tasks.specs, "toy", toys.task())
+    words = "--task toy --data . --model stacked --seeds 1 --set tfidf_logreg.c=0.5"
+    project.bench("run", *words.split(), "--set", "text_probe=null", "--set", "roberta_probe=null")
+    project.bench("leaderboard", "publish")
+
+    (row,) = project.boards()[0].rows
+    assert row.label == "stacked (tfidf_logreg.c=0.5, text_probe=null, roberta_probe=null)"
+    assert "--set tfidf_logreg.c=0.5 " in row.command
+    assert json.loads(project.bench("leaderboard", "verify", "--json"))["rows"][0]["changed"] == []
+    assert "is reproduced" in project.bench("leaderboard", "verify", row.id, "--data", ".")
+
+
+def test_a_label_shortens_a_revision_that_the_command_keeps_whole(project):
+    encoder = f"org/model@{'0123456789' * 4}"
+    project.publish(run("a", overrides={"encoder": encoder}))
+    (row,) = project.boards()[0].rows
+    assert row.label == "a (encoder=org/model@01234567)"
+    assert encoder in row.command

@@ -6,6 +6,7 @@ import pytest
 
 import toys
 from harness import Checkpoint, Params, UnavailableError
+from harness.specs.model import nested
 
 
 class Member(Params):
@@ -33,5 +34,5 @@ class Needy(toys.NearestMeanParams):
 def test_only_required_files_leave_a_row_as_published(more, as_published):
     overrides = {"lexicon": __file__, "member": {"vectors": __file__}} | more
     record = toys.plan(of=toys.model(params=Needy), overrides=overrides).record
-    assert record.overrides.keys() == overrides.keys()
+    assert nested(record.overrides).keys() == overrides.keys()
     assert record.is_as_published == as_published
