@@ -49,7 +49,7 @@ def describe(value: Any) -> Any:
 
 def differences(params: BaseModel, preset: BaseModel, described: Values) -> Values:
     """The parameters that are not the preset's, as `described`, under the keys of `--set`."""
-    found = {}
+    found: Values = {}
     for name, value in params:
         usual = getattr(preset, name)
         if isinstance(value, BaseModel) and type(value) is type(usual):
