@@ -33,7 +33,9 @@ def assemble(
     retracted = {event.row: event.reason for event in history if event.action == "retracted"}
     current = current_entries(entries, retracted)
     # All are tested against the first, so of equal rows, those that can be tested lead.
-    ranked = sorted(current, key=lambda e: (-sign * _mean(e), _lacks_seeds(e), e.label, e.id))
+    ranked = sorted(
+        current, key=lambda e: (-sign * _mean(e), not e.evidence.seed_noise, e.label, e.id)
+    )
     verdicts = judge({entry.id: entry.evidence for entry in ranked}, _tests(ranked, stored_tests))
     rows = list(_rows(ranked, verdicts))
 
@@ -134,10 +136,6 @@ def _rows(ranked: Sequence[Entry], verdicts: Sequence[Verdict]) -> Iterator[Row]
 
 def _mean(entry: Entry) -> float:
     return entry.summary.scores[entry.record.main_metric].mean
-
-
-def _lacks_seeds(entry: Entry) -> bool:
-    return len(entry.run.seeds) == 1 and not entry.record.deterministic
 
 
 def _standing(against_best: Verdict) -> Standing:

@@ -111,8 +111,8 @@ class Entry:
     def evidence(self) -> Evidence:
         main = self.record.main_metric
         if self.stored_summary:
-            per_seed = self.stored_summary.scores[main].per_seed
-            return Evidence(installed().metrics[main], np.array(per_seed))
+            metric, per_seed = installed().metrics[main], self.stored_summary.scores[main].per_seed
+            return Evidence(metric, np.array(per_seed), deterministic=self.record.deterministic)
         evidence = gather_evidence(self.run)
         if not np.isfinite(evidence.per_seed).all():
             raise BenchError(f"{self.id}: the test samples of {self.board.task} give no {main}.")

@@ -10,7 +10,6 @@ from pydantic_core import to_jsonable_python
 from ..digests import digest_path
 from ..errors import BenchError
 from ..specs.checkpoint import Checkpoint
-from ..specs.model import Values
 
 
 def pin(value: Any, pinned: Callable[[Checkpoint], Checkpoint] = Checkpoint.pinned) -> Any:
@@ -45,19 +44,6 @@ def describe(value: Any) -> Any:
         case set() | frozenset():
             return sorted(map(describe, value), key=str)
     return to_jsonable_python(value)
-
-
-def differences(params: BaseModel, preset: BaseModel, described: Values) -> Values:
-    """The parameters that are not the preset's, as `described`, under the keys of `--set`."""
-    found: Values = {}
-    for name, value in params:
-        usual = getattr(preset, name)
-        if isinstance(value, BaseModel) and type(value) is type(usual):
-            within = differences(value, usual, described[name])
-            found |= {f"{name}.{key}": item for key, item in within.items()}
-        elif value != usual:
-            found[name] = described[name]
-    return found
 
 
 def checkpoints(value: Any) -> Iterator[Checkpoint]:

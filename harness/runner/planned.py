@@ -19,9 +19,9 @@ from ..specs.params import Params
 from ..specs.task import Protocol, TaskSpec
 from ..training.recipe import precision_of
 from ..transcription.transcripts import Transcripts
-from .parameters import checkpoints, describe, differences, pin
+from .parameters import checkpoints, describe, pin
 from .request import Request
-from .supplies import only_supplies
+from .supplies import differences, only_supplies
 from .unit import Job, modules_of
 
 

@@ -1,6 +1,8 @@
-"""Telling a file that a preset requires, such as a lexicon, from a change to the preset."""
+"""How a run differs from its preset, and whether it only supplies files, such as a lexicon."""
 
 from collections.abc import Iterator
+from functools import reduce
+from operator import getitem
 from pathlib import Path
 from typing import TypeVar
 
@@ -8,9 +10,16 @@ from pydantic import BaseModel
 
 from ..errors import UnavailableError
 from ..specs.checkpoint import Checkpoint
+from ..specs.model import Values
 from ..specs.params import Params
 
 M = TypeVar("M", bound=BaseModel)
+
+
+def differences(params: Params, preset: Params, described: Values) -> Values:
+    """The parameters that are not the preset's, as `described`, under the keys of `--set`."""
+    paths = (path for path, *_ in _changes(params, preset))
+    return {".".join(path): reduce(getitem, path, described) for path in paths}
 
 
 def only_supplies(params: Params, preset: Params) -> bool:
@@ -18,20 +27,20 @@ def only_supplies(params: Params, preset: Params) -> bool:
     changes = list(_changes(params, preset))
     return (
         bool(changes)
-        and all(usual is None and _is_a_file(value) for value, usual, _ in changes)
+        and all(usual is None and _is_a_file(value) for _, value, usual, _ in changes)
         and all(_is_unavailable(undone) for *_, undone in changes)
     )
 
 
-def _changes(params: M, preset: M) -> Iterator[tuple[object, object, M]]:
-    """Each changed value, however deep; the preset's; and `params` with that one change undone."""
+def _changes(params: M, preset: M) -> Iterator[tuple[list[str], object, object, M]]:
+    """Each change, however deep: its path, its value, the preset's, and `params` without it."""
     for name, value in params:
         usual = getattr(preset, name)
         if isinstance(value, BaseModel) and type(value) is type(usual):
-            for inner, inner_usual, undone in _changes(value, usual):
-                yield inner, inner_usual, params.model_copy(update={name: undone})
+            for path, inner, inner_usual, undone in _changes(value, usual):
+                yield [name, *path], inner, inner_usual, params.model_copy(update={name: undone})
         elif value != usual:
-            yield value, usual, params.model_copy(update={name: usual})
+            yield [name], value, usual, params.model_copy(update={name: usual})
 
 
 def _is_a_file(value: object) -> bool:
