@@ -17,6 +17,7 @@ Values = dict[str, Any]
 
 class ModelSpec(Spec):
     implementation: Implementation  # a subclass of Model
+    version: int = Field(default=1, ge=1)  # raised when the same parameters predict otherwise
     inputs: tuple[str, ...]
     optional_inputs: tuple[str, ...] = ()  # given too where the task has them; never transcribed
     targets: tuple[TargetKind, ...] = ("classification", "regression")
