@@ -8,14 +8,19 @@ from ..errors import BenchError
 from ..kit.model_file import model_name
 from ..leaderboard.choose import choose_rows
 from ..leaderboard.entry import BoardKey, Entry
+from ..leaderboard.folders import published_folders
+from ..leaderboard.ledger import Ledger, ledgers
+from ..leaderboard.pairs import judge_entries
 from ..registry import installed
 from ..specs.base import load
 from ..specs.metric import MetricSpec
 from ..specs.model import ModelSpec
 from ..specs.task import TaskSpec
-from ..statistics.verdicts import Verdict, judge
+from ..statistics.chance import NOT_ABOVE
+from ..statistics.verdicts import Verdict, compared
 from .frames import to_frame
-from .options import RESULTS, Names, Place, store_of, words_of
+from .metrics import single_score
+from .options import RESULTS, Names, Place, as_path, store_of, words_of
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -23,23 +28,24 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, repr=False)
 class Comparison:
+    """What `compare` found. Printing it gives a sentence for each pair."""
+
     board: BoardKey
-    metric: MetricSpec  # the task's main one
+    metric: MetricSpec
     rows: Mapping[str, Entry]  # by the words that named them
+    labels: Mapping[str, list[str]]  # what must be said of each, such as that it is tuned
     pairs: Sequence[dict[str, Any]]  # a verdict's fields, each further statistic, and a sentence
 
     @property
     def caveats(self) -> list[str]:
-        """What must be said of the rows, such as that one is tuned."""
-        labels = {word: entry.run.labels for word, entry in self.rows.items()}
-        return [f"{word}: {', '.join(said)}." for word, said in labels.items() if said]
+        return [f"{word}: {', '.join(said)}." for word, said in self.labels.items() if said]
 
     def to_frame(self) -> "DataFrame":
         """A row for each pair, with the rows' labels on a board and any warning about them."""
         return to_frame(
             pair
             | {f"{side}_row": self.rows[pair[side]].label for side in "ab"}
-            | {f"{side}_labels": ", ".join(self.rows[pair[side]].run.labels) for side in "ab"}
+            | {f"{side}_labels": ", ".join(self.labels[pair[side]]) for side in "ab"}
             for pair in self.pairs
         )
 
@@ -51,36 +57,80 @@ def compare(
     task: str | TaskSpec,
     *rows: str | ModelSpec,
     protocol: str | None = None,
+    metric: str | None = None,
     also: Names = (),
+    comparisons: int | None = None,
     results: Place = RESULTS,
+    published: Place | None = None,
 ) -> Comparison:
-    """Test every pair of rows, as `bench compare` does. A row is a model, a row's name or its id.
+    """Test every pair of rows, as `bench compare` does. Nothing is run.
 
-    `also` names further statistics: see `bench list comparisons`.
+    Parameters
+    ----------
+    task
+        The task that the rows were run on.
+    *rows
+        Models, rows' names or ids. Each is your own run if you have one, else a published row.
+    protocol
+        By default, the one that they were run under.
+    metric
+        A registered metric, or one class's, such as "class_f1:ictal". By default, the main one.
+    also
+        Further statistics, from `bench list comparisons`.
+    comparisons
+        How many comparisons ASO is corrected for. By default, the number of pairs.
+    results
+        The folder of your own runs.
+    published
+        A published folder. By default, ./leaderboards and the boards installed with bench.
+
+    Examples
+    --------
+    >>> compare("bonn", "spectral_svm", "majority", metric="uar").to_frame()
     """
     plugins, store = installed(), store_of({"results": results})
     further = [plugins.comparisons[name] for name in words_of(also)]
+    if comparisons is not None and comparisons < 1:
+        raise BenchError("The number of comparisons is 1 or more.")
     name = task.name if isinstance(task, TaskSpec) else task.strip().lower()
-    runs = store.runs(name) if name.replace("_", "").isalnum() else []
-    if not runs:
+    is_a_name = name.replace("_", "").isalnum()
+    runs = store.runs(name) if is_a_name else []
+    boards = ledgers(*published_folders(as_path(published)), tasks=name) if is_a_name else []
+    if not (runs or boards):
         known = task if isinstance(task, TaskSpec) else plugins.tasks[name]
         raise BenchError(f"There is no run of {known.name} in {store.root}.")
     if protocol and (spec := task if isinstance(task, TaskSpec) else plugins.tasks.specs.get(name)):
         protocol = spec.protocol(protocol).name
-    entries = choose_rows([_word(row) for row in rows], runs, protocol)
-    evidence = {word: entry.evidence for word, entry in entries.items()}
+    entries = choose_rows([_word(row) for row in rows], runs, boards, protocol)
+
     first = next(iter(entries.values()))
-    verdicts = judge(evidence)
+    measure = single_score(metric or first.record.main_metric, first.record.target)
+    is_main = measure.name == first.record.main_metric
+    evidence = compared(
+        {word: e.evidence if is_main else e.evidence_under(measure) for word, e in entries.items()}
+    )
+    stored = [test for board in boards for test in board.tests] if is_main else []
+    verdicts = judge_entries(entries, evidence, stored, comparisons)
     pairs = [
         verdict.model_dump()
         | {
-            spec.name: load(spec.function)(evidence[verdict.a], evidence[verdict.b], len(verdicts))
+            spec.name: load(spec.function)(
+                evidence[verdict.a], evidence[verdict.b], comparisons or len(verdicts)
+            )
             for spec in further
         }
-        | {"sentence": _sentence(verdict, first.evidence.metric)}
+        | {"sentence": _sentence(verdict, measure)}
         for verdict in verdicts
     ]
-    return Comparison(first.board, first.evidence.metric, entries, pairs)
+    labels = {word: _labels(entry, boards) for word, entry in entries.items()}
+    return Comparison(first.board, measure, entries, labels, pairs)
+
+
+def _labels(entry: Entry, boards: Sequence[Ledger]) -> list[str]:
+    labels = entry.stored_summary.labels if entry.stored_summary else entry.run.labels
+    if any(entry in board.entries for board in boards):
+        labels = [f"the published row {entry.label}", *labels]
+    return [*labels, NOT_ABOVE] if entry.chance and entry.chance.not_above else labels
 
 
 def _word(row: object) -> str:
@@ -99,4 +149,4 @@ def _sentence(verdict: Verdict, metric: MetricSpec) -> str:
     if verdict.winner:
         loser = b if verdict.winner == a else a
         return f"{verdict.winner} is better than {loser}, by {gap} in {metric.name}."
-    return f"These data cannot tell {a} from {b}: a gap of {gap} in {metric.name} may be chance."
+    return f"{a} and {b} are not separated: a gap of {gap} in {metric.name} may be chance."

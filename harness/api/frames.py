@@ -10,6 +10,7 @@ from ..leaderboard.local import entries_by_board
 from ..results.finding import find_runs
 from ..results.run import Run
 from ..results.scores import Score, score_run
+from ..statistics.chance import Chance, chance_of_run
 from .metrics import Metrics
 from .options import RESULTS, Names, Place, store_of, words_of
 
@@ -38,14 +39,15 @@ def load_results(
     metrics = Metrics.of(metric, (run.record.target for run in shown))
     rows = []
     for run in shown:
-        row = frame_row(run, score_run(run, metrics.for_run(run.record).values()))
+        scores = score_run(run, metrics.for_run(run.record).values())
+        row = frame_row(run, scores, chance_of_run(run))
         if not run.unranked_because and run.record.identity.key not in current:
             row["unranked_because"] = "it is superseded"
         rows.append(row)
     return to_frame(rows)
 
 
-def frame_row(run: Run, scores: Mapping[str, Score]) -> dict[str, Any]:
+def frame_row(run: Run, scores: Mapping[str, Score], chance: Chance | None) -> dict[str, Any]:
     record, identity, entry = run.record, run.record.identity, Entry.of(run)
     main = scores.get(record.main_metric)
     row = {
@@ -58,6 +60,8 @@ def frame_row(run: Run, scores: Mapping[str, Score]) -> dict[str, Any]:
         **identity.model_dump(include={"model", "profile", "split", "data_fingerprint"}),
         **record.model_dump(include={"name", "overrides", "synthetic", "n_samples", "main_metric"}),
         "seeds": len(main.per_seed if main else run.seeds),
+        "chance": chance.score if chance else nan,
+        "chance_p_value": nan if not chance or chance.p_value is None else chance.p_value,
     }
     for name, score in scores.items():
         row |= {name: score.mean, f"{name}_std": nan if score.std is None else score.std}

@@ -7,6 +7,7 @@ from ..errors import BenchError
 from ..external.hard_labels import scorable
 from ..registry import installed
 from ..results.records import RunRecord
+from ..results.scorer import Scorer
 from ..specs.metric import MetricSpec
 from ..specs.task import Target
 from .evaluate_adapter import PREFIX, evaluate_metrics
@@ -39,10 +40,26 @@ class Metrics:
     def asked_for(self, target: Target) -> dict[str, MetricSpec]:
         """By the names of their scores."""
         return {
-            f"{metric.name}:{class_}" if metric.per_class else metric.name: metric
-            for metric in self.asked[target]
-            for class_ in target.classes or [""]
+            name: metric for metric in self.asked[target] for name in metric.score_names(target)
         }
+
+
+def single_score(word: str, target: Target) -> MetricSpec:
+    """The registered metric, or the one class's score such as "class_f1:ictal", that is named."""
+    if word.startswith(PREFIX):
+        raise BenchError(f"{word} does not say whether higher is better. Register it as a metric.")
+    name, colon, class_ = word.strip().partition(":")
+    metric = installed().metrics[name.lower()]
+    if not metric.applies_to(target):
+        raise BenchError(f"{metric.name} does not score this task. See `bench info {metric.name}`.")
+    names, wanted = metric.score_names(target), metric.name + colon + class_
+    if wanted not in names:
+        raise BenchError(f"Name one score of {metric.name}: {', '.join(names)}.")
+    if not metric.per_class:
+        return metric
+    scorer, index = Scorer(metric), names.index(wanted)
+    fields = {"name": wanted, "per_class": False, "function": lambda each: scorer(each)[index]}
+    return metric.model_copy(update=fields)
 
 
 def _metrics(word: str, target: Target) -> list[MetricSpec]:

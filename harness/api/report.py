@@ -12,6 +12,7 @@ from ..results.scores import Score, score_run
 from ..results.store import Store
 from ..runner.execute import Result
 from ..runner.plan import Skipped
+from ..statistics.chance import Chance, chance_of_run
 from .frames import frame_row, to_frame
 from .metrics import Metrics
 
@@ -41,6 +42,14 @@ class Report:
             for result in self.results
         ]
 
+    @cached_property
+    def chance(self) -> list[Chance | None]:
+        """Each result against chance, under its main metric. None where it has no scores."""
+        return [
+            chance_of_run(result.run, result.planned.seeds, result.planned.chosen_folds)
+            for result in self.results
+        ]
+
     @property
     def runs(self) -> list[Run]:
         return [result.run for result in self._computed()]
@@ -53,8 +62,8 @@ class Report:
     def to_frame(self) -> "DataFrame":
         """A row for each result, with the columns of `load_results`."""
         return to_frame(
-            frame_row(result.run, scores) | {"labels": ", ".join(labels(result))}
-            for result, scores in zip(self.results, self.scores, strict=True)
+            frame_row(result.run, scores, chance) | {"labels": ", ".join(labels(result))}
+            for result, scores, chance in zip(self.results, self.scores, self.chance, strict=True)
         )
 
     def log_to_wandb(self) -> "Outcome":
@@ -72,7 +81,7 @@ class Report:
             return "Report of no runs"
         frame = self.to_frame()
         main = [name for name in frame["main_metric"].unique() if name in frame]
-        return frame[["task", "row", *main, "labels"]].to_string()
+        return frame[["task", "row", *main, "chance", "chance_p_value", "labels"]].to_string()
 
 
 def labels(result: Result) -> list[str]:

@@ -49,6 +49,14 @@ def add_results(parser: ArgumentParser) -> None:
     )
 
 
+def add_published(
+    parser: ArgumentParser, default: str = "leaderboards, and the boards installed with bench"
+) -> None:
+    parser.add_argument(
+        "--published", type=path, metavar="DIR", help=f"the published folder (default: {default})"
+    )
+
+
 def path(text: str) -> Path:
     return Path(os.path.expanduser(text))  # noqa: PTH111 - pathlib raises for an unknown ~user
 

@@ -10,16 +10,36 @@ from ..api.options import words_of
 from ..data.synthetic import marked
 from ..errors import plural
 from ..escaping import visible
-from ..leaderboard.formats.tables import p_text
+from ..leaderboard.formats.tables import p_text, table_of
 from ..leaderboard.formats.terminal import WIDTH
 from ..specs.metric import MetricSpec
-from .common import add_json, add_results, print_json, print_table, registry
+from .common import (
+    add_json,
+    add_published,
+    add_results,
+    positive,
+    print_json,
+    print_table,
+    registry,
+)
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("rows", nargs="+", metavar="MODEL", help="models, row names or row ids")
+    parser.add_argument(
+        "rows",
+        nargs="+",
+        metavar="MODEL",
+        help="models, row names or row ids; yours, else published",
+    )
     parser.add_argument("--task", required=True)
     parser.add_argument("--protocol", help="default: the one they were run under")
+    parser.add_argument("--metric", help="such as auroc or class_f1:CLASS (default: the main one)")
+    parser.add_argument(
+        "--comparisons",
+        type=positive,
+        metavar="N",
+        help="how many ASO is corrected for (default: the number of pairs)",
+    )
     parser.add_argument(
         "--also",
         action="append",
@@ -28,40 +48,44 @@ def configure(parser: ArgumentParser) -> None:
         help="a further statistic; see `bench list comparisons`",
     )
     add_results(parser)
+    add_published(parser)
     add_json(parser)
     parser.set_defaults(handler=compare)
 
 
 def compare(args: Namespace) -> None:
     registry()
-    comparison = comparing.compare(
-        args.task, *args.rows, protocol=args.protocol, also=args.also, results=args.results
-    )
+    options = "protocol", "metric", "also", "comparisons", "results", "published"
+    comparison = comparing.compare(args.task, *args.rows, **{o: vars(args)[o] for o in options})
     board, metric, pairs = comparison.board, comparison.metric, comparison.pairs
     if args.json:
-        ids = {word: entry.id for word, entry in comparison.rows.items()}
-        labels = {word: entry.run.labels for word, entry in comparison.rows.items()}
-        print_json(board._asdict() | {"rows": ids, "labels": labels, "pairs": pairs})
+        rows = comparison.rows.items()
+        print_json(
+            board._asdict()
+            | {"metric": metric.name, "rows": {word: entry.id for word, entry in rows}}
+            | {"chance": {word: entry.chance and entry.chance.model_dump() for word, entry in rows}}
+            | {"labels": comparison.labels, "pairs": pairs}
+        )
         return
-    further = words_of(args.also)
     print(marked(f"{board.task}, protocol {board.protocol}: {metric.name}\n", board.synthetic))
-    print_table(
-        (_cells(pair, metric, further) for pair in pairs),
-        ["a", "b", "a - b", "95% interval", "p", "ASO", *further],
-    )
+    table = table_of("", [_cells(pair, metric, words_of(args.also)) for pair in pairs])
+    print_table(table.rows, table.headers)
     if len(pairs) > 1:
-        print(f"\np and ASO are corrected for {plural(len(pairs), 'pair')}; the intervals are not.")
+        print(f"\np is corrected for {plural(len(pairs), 'pair')}; the intervals are not.")
+    if "ASO" in table.headers and (count := args.comparisons or len(pairs)) > 1:
+        print(f"ASO is corrected for {plural(count, 'comparison')}.")
     print()
     for sentence in [*(pair["sentence"] for pair in pairs), *comparison.caveats]:
         print(fill(visible(sentence), WIDTH))
 
 
-def _cells(pair: dict[str, Any], metric: MetricSpec, further: Sequence[str]) -> list[str]:
-    return [
-        visible(pair["a"]),
-        visible(pair["b"]),
-        metric.format(pair["difference"]),
-        " to ".join(map(metric.format, pair["interval"] or ())),
-        p_text(pair["p_value"]),
-        *("" if pair[name] is None else f"{pair[name]:.3f}" for name in ["aso_eps_min", *further]),
-    ]
+def _cells(pair: dict[str, Any], metric: MetricSpec, further: Sequence[str]) -> dict[str, str]:
+    statistics = {"ASO": pair["aso_eps_min"]} | {name: pair[name] for name in further}
+    return {
+        "a": visible(pair["a"]),
+        "b": visible(pair["b"]),
+        "a - b": metric.format(pair["difference"]),
+        "95% interval": " to ".join(map(metric.format, pair["interval"] or ())),
+        "p": p_text(pair["p_value"]),
+        **{name: "" if value is None else f"{value:.3f}" for name, value in statistics.items()},
+    }

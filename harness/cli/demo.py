@@ -8,13 +8,14 @@ from tempfile import TemporaryDirectory
 from ..data.locations import on_disk
 from ..data.stand_in import write_stand_in
 from ..errors import BenchError
+from ..leaderboard.folders import published_boards
 from ..registry import Registry
 from ..results.store import Store
 from ..runner.execute import execute
 from ..runner.plan import make_plan
 from ..runner.request import Request
 from ..runner.resources import Resources
-from .boards import print_local_boards, print_published_boards, published_boards
+from .boards import print_local_boards, print_published_boards
 from .common import note, registry
 
 

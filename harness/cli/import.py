@@ -8,6 +8,7 @@ from ..external.importing import import_run
 from ..leaderboard.entry import Entry
 from ..results.scores import score_run
 from ..results.store import Store
+from ..statistics.chance import chance_of_run
 from .common import add_data, add_json, add_results, note, path, print_json, print_table, registry
 
 
@@ -38,14 +39,14 @@ def import_table(args: Namespace) -> None:
         extra_training_data=args.extra_training_data,
     )
     record, identity = run.record, run.record.identity
-    scores = score_run(run, plugins.metrics)
+    scores, chance = score_run(run, plugins.metrics), chance_of_run(run)
     if record.external == "labels":
         note("These are labels, so the scores that need probabilities are left out.")
     if args.json:
         print_json(
             identity.model_dump(include={"task", "protocol", "data_fingerprint"})
             | record.model_dump(include={"name", "external", "synthetic", "n_samples", "seeds"})
-            | {"key": identity.key, "labels": run.labels}
+            | {"key": identity.key, "labels": run.labels, "chance": chance and chance.model_dump()}
             | {"metrics": {name: score.model_dump() for name, score in scores.items()}}
         )
         return
@@ -57,3 +58,6 @@ def import_table(args: Namespace) -> None:
     print_table(
         [name, scores[name].format(plugins.metrics[name])] for name in whole if name in scores
     )
+    if chance:
+        main = plugins.metrics[record.main_metric]
+        print(f"\nAgainst chance, in {main.name}: {chance.describe(main.format(chance.score))}")

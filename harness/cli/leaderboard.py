@@ -2,28 +2,25 @@
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
+from itertools import chain
 from pathlib import Path
 
 from ..errors import BenchError, plural
 from ..escaping import visible
 from ..leaderboard import build as building
 from ..leaderboard import publish as publishing
+from ..leaderboard.folders import PUBLISHED, published_boards, published_folders
 from ..leaderboard.ledger import ledgers
 from ..leaderboard.local import local_boards
-from ..results.finding import find_runs, is_of, matches
+from ..results.finding import find_runs, is_of
 from ..results.run import Run
 from ..results.store import Store
-from .boards import (
-    PUBLISHED,
-    not_ranked,
-    print_local_boards,
-    print_published_boards,
-    published_boards,
-)
+from .boards import not_ranked, print_local_boards, print_published_boards
 from .common import (
     actions_of,
     add_data,
     add_json,
+    add_published,
     add_results,
     note,
     path,
@@ -57,14 +54,10 @@ def configure(parser: ArgumentParser) -> None:
     retracting = action(retract, "take a row out of its ranking, and say why")
     retracting.add_argument("row", help="its id")
     retracting.add_argument("--reason", required=True)
-    for command in (showing, sending, checking, generating, retracting):
-        _add_published(command)
-
-
-def _add_published(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--published", type=path, metavar="DIR", help=f"the published folder (default: {PUBLISHED})"
-    )
+    for command in (showing, checking):
+        add_published(command)
+    for command in (sending, generating, retracting):
+        add_published(command, default=str(PUBLISHED))
 
 
 def show(args: Namespace) -> None:
@@ -72,7 +65,7 @@ def show(args: Namespace) -> None:
     if not runs and not published and args.task != "all":
         registry().tasks.select(args.task)  # names the nearest, if it is misspelt
     if args.json:
-        boards = {"local": local_boards(runs), "published": published}
+        boards = {"local": local_boards(runs), "published": chain(*published.values())}
         document = {k: [board.model_dump(mode="json") for board in v] for k, v in boards.items()}
         print_json(document | {"not_ranked": not_ranked(runs)})
     elif runs or published:
@@ -135,17 +128,16 @@ def retract(args: Namespace) -> None:
 def verify(args: Namespace) -> int:
     from ..leaderboard.verify import changes  # it imports the runner, which `show` can do without
 
-    root, plugins = args.published or PUBLISHED, registry()
+    roots, plugins = published_folders(args.published), registry()
     if args.row:
-        return _verify_row(args, root)
+        return _verify_row(args, roots)
     rows = [
         {"board": entry.board.folder, "id": entry.id, "changed": changes(entry, plugins)}
-        for ledger in ledgers(root)
+        for ledger in ledgers(*roots, tasks=args.task)
         for entry in ledger.current
-        if matches(args.task, entry.board.task)
     ]
     if not rows:
-        raise BenchError(f"No such row is published in {root}.")
+        raise BenchError(f"No such row is published in {' or '.join(map(str, roots))}.")
     if args.json:
         print_json({"rows": rows})
     else:
@@ -154,10 +146,10 @@ def verify(args: Namespace) -> int:
     return 0
 
 
-def _verify_row(args: Namespace, root: Path) -> int:
+def _verify_row(args: Namespace, roots: list[Path]) -> int:
     from ..leaderboard.verify import rerun
 
-    _, entry = publishing.find_row(args.row, root)
+    _, entry = publishing.find_row(args.row, *roots)
     result = rerun(entry, registry(), args.data)
     if args.json:
         print_json({"id": entry.id, **asdict(result)})

@@ -28,7 +28,8 @@ def configure(parser: ArgumentParser) -> None:
     group.add_argument(
         "--split",
         choices=get_args(Split),
-        help="validation develops a model without touching the test part; not ranked",
+        help="validation scores each fold's validation part, to develop a model; not ranked. "
+        "In cross-validation, those are other folds' test samples",
     )
     add_setup(group)
     add_circumstances(parser)

@@ -16,6 +16,7 @@ from ..results.store import Store
 from ..runner.execute import Result, missing_units
 from ..runner.plan import Plan, Skipped
 from ..runner.planned import PlannedRun
+from ..statistics.chance import Chance
 from ..transcription.progress import amount
 from .common import note, print_json, print_table
 
@@ -81,17 +82,16 @@ def note_failures(report: Report) -> None:
 
 
 def results_document(report: Report) -> dict[str, Any]:
-    runs = list(map(_document, report.results, report.scores))
+    runs = list(map(_document, report.results, report.scores, report.chance))
     return {"runs": runs, "skipped": [asdict(entry) for entry in report.skipped]}
 
 
 def print_scores(report: Report) -> None:
     """A table for each set of runs that one heading is true of."""
     tables = defaultdict(list)
-    for result, scores in zip(report.results, report.scores, strict=True):
-        tables[_heading(result.run.record), result.run.record.identity.data_fingerprint].append(
-            (result, scores)
-        )
+    for result, scores, chance in zip(report.results, report.scores, report.chance, strict=True):
+        record = result.run.record
+        tables[_heading(record), record.identity.data_fingerprint].append((result, scores, chance))
     for (heading, _), scored in tables.items():
         print(f"\n{heading}\n")
         _print_table(scored, report.metrics)
@@ -121,7 +121,7 @@ def _header(planned: PlannedRun) -> dict[str, Any]:
     }
 
 
-def _document(result: Result, scores: dict[str, Score]) -> dict[str, Any]:
+def _document(result: Result, scores: dict[str, Score], chance: Chance | None) -> dict[str, Any]:
     return _header(result.planned) | {
         "units_computed": len(result.attempted) - len(result.failed),
         "units_cached": len(result.planned.units) - len(result.attempted),
@@ -129,6 +129,7 @@ def _document(result: Result, scores: dict[str, Score]) -> dict[str, Any]:
         "labels": labels(result),
         "tuning": (tuning := result.run.record.tuning) and tuning.model_dump(mode="json"),
         "metrics": {name: score.model_dump() for name, score in scores.items()},
+        "chance": chance and chance.model_dump(),
     }
 
 
@@ -140,22 +141,28 @@ def _heading(record: RunRecord) -> str:
     )
 
 
-def _print_table(scored: Sequence[tuple[Result, dict[str, Score]]], chosen: Metrics) -> None:
+def _print_table(
+    scored: Sequence[tuple[Result, dict[str, Score], Chance | None]], chosen: Metrics
+) -> None:
     record = scored[0][0].run.record
     asked = chosen.asked_for(record.target)
     metrics = chosen.for_run(record) | asked
     shown = [
         name
         for name in dict.fromkeys([record.main_metric, *HEADLINE, *asked])
-        if name in asked or any(name in scores for _, scores in scored)
+        if name in asked or any(name in scores for _, scores, _ in scored)
     ]
     rows = []
-    for result, scores in scored:
+    for result, scores, _ in scored:
         overrides = (f"{key}={value}" for key, value in result.run.record.overrides.items())
         cells = (scores[name].format(metrics[name]) if name in scores else "" for name in shown)
         rows.append([result.run.record.name, *cells, ", ".join([*labels(result), *overrides])])
     print_table(rows, ["model", *shown, ""])
-    for transcripts in {result.run.record.identity.transcripts for result, _ in scored} - {None}:
+    if tested := [(result.run.record.name, chance) for result, _, chance in scored if chance]:
+        main = metrics[record.main_metric]
+        print(f"\nAgainst chance, in {main.name}:")
+        print_table([name, chance.describe(main.format(chance.score))] for name, chance in tested)
+    for transcripts in {result.run.record.identity.transcripts for result, *_ in scored} - {None}:
         print(f"\ntranscripts: {transcripts}")
 
 

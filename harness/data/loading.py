@@ -30,10 +30,11 @@ def load_dataset(
             f"{task.name}: the test labels are missing for {plural(unlabelled, 'sample')}. "
             f"Put the file that holds them in the corpus's folder.{_way_round(task)}"
         )
-    if protocol.n_samples is not None and not dataset.synthetic:
-        # The official count is that of the usual settings, which still show a corpus to be whole.
+    if (protocol.n_samples or protocol.fingerprint) and not dataset.synthetic:
+        # What is official is known for the usual settings, which still show a corpus to be whole.
         plain = task.protocol(protocol.plain_name) if "+" in protocol.name else protocol
-        _check_count(task, plain, samples if plain is protocol else read_samples(task, plain, root))
+        usual = dataset if plain is protocol else Dataset(task, read_samples(task, plain, root))
+        _check_official(usual, plain)
     return dataset
 
 
@@ -43,13 +44,22 @@ def read_samples(task: TaskSpec, protocol: Protocol, root: Path) -> list[Sample]
     return [s for s in samples if not (protocol.without_official_test and s.split == "test")]
 
 
-def _check_count(task: TaskSpec, protocol: Protocol, samples: list[Sample]) -> None:
-    if len(samples) != protocol.n_samples:
-        raise BenchError(
-            f"{task.name}: found {plural(len(samples), 'sample')}, but the official corpus has "
-            f"{protocol.n_samples}, and scores on another set would not be comparable.\n"
-            "Obtain it again whole, or run on your own selection with --manifest."
+def _check_official(dataset: Dataset, protocol: Protocol) -> None:
+    if protocol.n_samples not in (None, len(dataset)):
+        found = plural(len(dataset), "sample")
+        fault = f"found {found}, but the official corpus has {protocol.n_samples}"
+    elif protocol.fingerprint not in (None, dataset.fingerprint):
+        fault = (
+            "the contents or labels differ from the official corpus's (the fingerprint is "
+            f"{dataset.fingerprint[:8]}, not {str(protocol.fingerprint)[:8]}). A spreadsheet or a "
+            "converter may have changed them"
         )
+    else:
+        return
+    raise BenchError(
+        f"{dataset.task.name}: {fault}, and scores on another set would not be comparable.\n"
+        "Obtain it again whole, or run on your own version with --manifest."
+    )
 
 
 def _way_round(task: TaskSpec) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..results.predictions import Predictions
 from ..results.records import RunRecord
-from ..specs.base import load
+from ..results.scorer import Scorer
 from ..specs.metric import MetricSpec
 from ..specs.task import Target
 
@@ -27,5 +27,5 @@ def _reads_probabilities(metric: MetricSpec, target: Target) -> bool:
     unsure = np.random.default_rng(0).dirichlet(np.ones(target.width), len(truth))
     sure = np.eye(target.width)[unsure.argmax(axis=1)]
     groups = np.arange(len(truth)).astype(str)
-    a, b = (load(metric.function)(Predictions(target, truth, o, groups)) for o in (unsure, sure))
+    a, b = (Scorer(metric)(Predictions(target, truth, o, groups)) for o in (unsure, sure))
     return not np.array_equal(a, b, equal_nan=True)

@@ -1,22 +1,21 @@
 """Ranking entries into a board."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations
 from typing import Any
 
 from ..registry import installed
 from ..results.run import Run
 from ..specs.protocol_name import parse_protocol
 from ..specs.task import TaskSpec
-from ..statistics.verdicts import PairTest, Verdict, judge, pair_test
+from ..statistics.verdicts import PairTest, Verdict, possible_ranks
 from .board import Board, Cost, Event, Metric, Row, Standing, Withdrawn, rounded
 from .command import filling_command, reproducing_command
 from .entry import BoardKey, Entry, current_entries, distinct_labels, from_manifest
-from .reported import best_first, reported_tables, set_against
+from .pairs import judge_entries
+from .reported import against_the_best, best_first, reported_tables, set_against
 from .row_file import thinned
 from .summary import board_metrics
 
-APART = "their predictions are withheld, and no publisher has held both runs"
 PER_UNIT = {"started", "seconds", "peak_memory", "peak_gpu_memory"}
 
 
@@ -36,7 +35,8 @@ def assemble(
     ranked = sorted(
         current, key=lambda e: (-sign * _mean(e), not e.evidence.seed_noise, e.label, e.id)
     )
-    verdicts = judge({entry.id: entry.evidence for entry in ranked}, _tests(ranked, stored_tests))
+    by_id = {entry.id: entry for entry in ranked}
+    verdicts = judge_entries(by_id, {entry.id: entry.evidence for entry in ranked}, stored_tests)
     rows = list(_rows(ranked, verdicts))
 
     tables = [
@@ -70,6 +70,9 @@ def assemble(
         pairs=[rounded(verdict.model_dump()) for verdict in verdicts],
         withdrawn=list(_withdrawn(entries, current, retracted)),
         reported=reported,
+        literature_best=against_the_best(tables, rows[0], metrics, key.main_metric)
+        if rows
+        else None,
         reported_notes={table.label: table.note for table in tables if table.note},
         command=filling_command(key, list(to_run), is_manifest=is_manifest),
     )
@@ -94,21 +97,10 @@ def _describe(key: BoardKey, task: TaskSpec | None, entries: Sequence[Entry]) ->
     }
 
 
-def _tests(ranked: Sequence[Entry], stored: Sequence[PairTest]) -> list[PairTest]:
-    """Made now from the predictions or, where those are withheld, as they were when publishing."""
-    evidence = {entry.id: entry.evidence for entry in ranked}
-    known = {(each.a, each.b): each for test in stored for each in (test, test.swapped())}
-    return [
-        known.get((a.id, b.id)) or PairTest(a=a.id, b=b.id, no_verdict=APART)
-        if a.stored_summary or b.stored_summary
-        else pair_test(a.id, b.id, evidence)
-        for a, b in combinations(ranked, 2)
-    ]
-
-
 def _rows(ranked: Sequence[Entry], verdicts: Sequence[Verdict]) -> Iterator[Row]:
     labels, means = distinct_labels(ranked), [_mean(entry) for entry in ranked]
     against_best = {verdict.b: verdict for verdict in verdicts if verdict.a == ranked[0].id}
+    ranks = possible_ranks(verdicts)
     for entry, mean in zip(ranked, means, strict=True):
         run, record = entry.run, entry.record
         rank = means.index(mean) + 1
@@ -122,6 +114,7 @@ def _rows(ranked: Sequence[Entry], verdicts: Sequence[Verdict]) -> Iterator[Row]
             id=entry.id,
             label=labels[entry.id],
             rank=rank,
+            possible_ranks=ranks.get(entry.id),
             standing="best" if rank == 1 else _standing(against_best[entry.id]),
             seeds=len(run.seeds),
             external=record.external is not None,
@@ -139,7 +132,7 @@ def _mean(entry: Entry) -> float:
 
 
 def _standing(against_best: Verdict) -> Standing:
-    if against_best.p_value is None:
+    if against_best.no_verdict:
         return "untested"
     return "behind" if against_best.winner else "tied"
 

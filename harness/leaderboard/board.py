@@ -8,13 +8,14 @@ from ..results.records import Identity, Tuning
 from ..results.scores import Score
 from ..specs.base import Frozen
 from ..specs.task import Access, Target
+from ..statistics.chance import Chance
 from ..statistics.estimate import Interval
 from ..statistics.verdicts import Verdict
 
 FORMAT = 1
 DECIMALS = 6
 
-# Against the best row: "tied" cannot be told from it, and "untested" has no verdict.
+# Against the best row: "tied" is shown as "not separated", and "untested" has no verdict.
 Standing = Literal["best", "tied", "behind", "untested"]
 
 
@@ -41,6 +42,9 @@ class Summary(Frozen):
     n_groups: int
     confusion: list[list[int]] | None  # (true class, predicted class), summed over seeds
     reliability: list[Bin]
+    chance: Chance | None = None  # under the main metric
+    # The main metric's, by seed and fold. Withheld where a fold's score could expose a person's.
+    per_fold: list[list[float | None]] | None = None
 
 
 class Cost(Frozen):
@@ -54,6 +58,7 @@ class Row(Summary):
     label: str  # its name and what sets it apart; no other row of the board has it
     name: str
     rank: int
+    possible_ranks: tuple[int, int] | None = None  # None if it has no verdict against any row
     standing: Standing
     floor: bool
     seeds: int
@@ -92,8 +97,21 @@ class Reported(Frozen):
     preset: str | None
     note: str
     scores: dict[str, Figure]
+    by_fold: bool = False  # its figures are means over folds, and are set against ours
     row: str | None  # the id of our run of the unchanged preset
     distance: dict[str, float]  # that row's scores minus these
+
+
+class LiteratureBest(Frozen):
+    """The board's best row against the literature's best figure, under the main metric."""
+
+    name: str
+    source: str
+    theirs: float
+    ours: float  # by fold, if theirs is
+    interval: Interval
+    by_fold: bool
+    position: Literal["inside", "above", "below"]  # of their figure, to our interval
 
 
 class Event(Frozen):
@@ -128,8 +146,13 @@ class Board(Frozen):
     pairs: list[Verdict]  # by row id; `a` is ranked before `b`
     withdrawn: list[Withdrawn]
     reported: list[Reported]
+    literature_best: LiteratureBest | None = None
     reported_notes: dict[str, str]  # by source
     command: str  # adds a row
+
+    def against_best(self) -> dict[str, Verdict]:
+        """The pairs of the first row, by the other's id."""
+        return {pair.b: pair for pair in self.pairs if pair.a == self.rows[0].id}
 
 
 def rounded(value: Any) -> Any:

@@ -4,7 +4,6 @@ import gc
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from importlib.util import find_spec
 from itertools import takewhile
 from pathlib import Path
 
@@ -21,7 +20,6 @@ from .ledger import LEDGER, ledgers, parse
 from .reported import reported_tables
 from .site.pages import site_files
 
-SHIPPED = "harness_leaderboards"  # the project's own published folder, as the wheel installs it
 BOARD_FOLDER = re.compile(r"\w+(\+\w+=[\w.-]+)*-v\d+(-[0-9a-f]+)?")
 
 FORMATS: dict[str, Callable[[Board], str]] = {
@@ -74,12 +72,6 @@ def write_local(root: Path, boards: Sequence[Board]) -> None:
 def read_boards(root: Path) -> list[Board]:
     """The boards as they were last built."""
     return [parse(path, path.read_bytes(), Board) for path in _generated(root, "board.json")]
-
-
-def shipped_folder() -> Path | None:
-    spec = find_spec(SHIPPED)
-    folders = map(Path, spec.submodule_search_locations or []) if spec else []
-    return next((folder for folder in folders if folder.is_dir()), None)
 
 
 @contextmanager

@@ -1,29 +1,45 @@
 """Finding the rows that a user names, all on one board."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Container, Sequence
 
 from ..errors import BenchError, unknown
 from ..kit.model_file import model_name
 from ..registry import installed
 from ..results.run import Run
 from .entry import BoardKey, Entry, current_entries
+from .ledger import Ledger
 from .local import entries_by_board
 
 
 def choose_rows(
-    words: Sequence[str], runs: Sequence[Run], protocol: str | None = None
+    words: Sequence[str],
+    runs: Sequence[Run],
+    published: Sequence[Ledger] = (),
+    protocol: str | None = None,
 ) -> dict[str, Entry]:
-    """The entry that each word stands for, among the runs of one task."""
-    words = [model_name(part.strip()) for word in words for part in _split(word, runs)]
+    """The entry that each word stands for, on one task: a local run, else a published row."""
+    names = {each.record.name for each in [*runs, *(e for p in published for e in p.entries)]}
+    words = [model_name(part.strip()) for word in words for part in _split(word, names)]
     runs = [run for run in runs if protocol in (None, run.record.identity.protocol)]
-    boards = {
-        key: {word: _candidates(word, entries) for word in words}
-        for key, entries in entries_by_board(runs).items()
-    }
+    local = [(key, all_, current_entries(all_)) for key, all_ in entries_by_board(runs).items()]
+    others = [
+        (key, ledger.standing, ledger.current)
+        for ledger in published
+        for key in {entry.board for entry in ledger.entries}
+        if protocol in (None, key.protocol)
+    ]
+    boards: dict[BoardKey, dict[str, list[Entry]]] = defaultdict(dict)
     for word in words:
-        if not any(found[word] for found in boards.values()):
-            raise _absent(word, runs)
-    shared = [key for key, found in boards.items() if all(found.values())]
+        own = _by_board(word, local)
+        if not own:
+            _refuse_unranked(word, runs)  # a published row must not stand in for it
+        if not (found := own or _by_board(word, others)):
+            known = {e.record.name for *_, current in [*local, *others] for e in current}
+            raise unknown("run of", word, known, "Make it with `bench run`.")
+        for key, entries in found.items():
+            boards[key][word] = entries
+    shared = [key for key, found in boards.items() if found.keys() == set(words)]
     chosen = {word: _only(word, found) for word, found in boards[_one_board(shared)].items()}
     if len({entry.id for entry in chosen.values()}) < max(len(words), 2):
         raise BenchError("Name two or more different rows.")
@@ -35,14 +51,21 @@ def _marked(word: str, entry: Entry) -> str:
     return word if is_marked else f"{word} ({entry.origin})"
 
 
-def _split(word: str, runs: Sequence[Run]) -> list[str]:
+def _split(word: str, names: Container[str]) -> list[str]:
     """A comma list, as `bench run` takes it, unless it is a row's name."""
-    return [word] if any(word == run.record.name for run in runs) else word.split(",")
+    return [word] if word in names else word.split(",")
 
 
-def _candidates(word: str, entries: Sequence[Entry]) -> list[Entry]:
+def _by_board(
+    word: str, boards: Sequence[tuple[BoardKey, list[Entry], list[Entry]]]
+) -> dict[BoardKey, list[Entry]]:
+    """What the word may mean on each board. Of two copies of a board, the first counts."""
+    found = ((key, _candidates(word, entries, current)) for key, entries, current in boards[::-1])
+    return {key: entries for key, entries in found if entries}
+
+
+def _candidates(word: str, entries: Sequence[Entry], current: Sequence[Entry]) -> list[Entry]:
     """The closest matches. Only its id finds a version that a later one has superseded."""
-    current = current_entries(entries)
     return (
         [entry for entry in entries if entry.id == word]
         or [entry for entry in current if entry.label.lower() == word.lower()]
@@ -51,11 +74,10 @@ def _candidates(word: str, entries: Sequence[Entry]) -> list[Entry]:
     )
 
 
-def _absent(word: str, runs: Sequence[Run]) -> BenchError:
+def _refuse_unranked(word: str, runs: Sequence[Run]) -> None:
     for run in runs:
-        if word in (run.record.name, run.record.identity.model):
-            return BenchError(f"{word} cannot be compared: {run.unranked_because}.")
-    return unknown("run of", word, {run.record.name for run in runs}, "Make it with `bench run`.")
+        if word.lower() in (run.record.name.lower(), run.record.identity.model):
+            raise BenchError(f"{word} cannot be compared: {run.unranked_because}.")
 
 
 def _one_board(shared: Sequence[BoardKey]) -> BoardKey:
@@ -70,7 +92,7 @@ def _one_board(shared: Sequence[BoardKey]) -> BoardKey:
                 preferred = found
                 break
     if len(preferred) > 1:
-        folders = ", ".join(key.folder for key in preferred)
+        folders = ", ".join(sorted(key.folder for key in preferred))
         raise BenchError(f"They are on several boards: {folders}. Give --protocol, or rows' ids.")
     return preferred[0]
 

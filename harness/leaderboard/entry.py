@@ -12,13 +12,16 @@ import numpy as np
 
 from ..digests import digest
 from ..errors import BenchError
+from ..external.hard_labels import scorable
 from ..kit.model_file import PREFIX
 from ..registry import installed
 from ..results.records import RunRecord
 from ..results.run import Run
+from ..specs.metric import MetricSpec
+from ..statistics.chance import Chance, against_chance
 from ..statistics.evidence import Evidence
 from .board import Summary, rounded
-from .summary import gather_evidence, summarise
+from .summary import gather_evidence, stored_evidence, summarise
 
 SHORT = 8  # hex digits of a digest in a name
 LONG_DIGEST = re.compile(rf"(@[0-9a-f]{{{SHORT}}})[0-9a-f]{{24,}}")
@@ -109,18 +112,28 @@ class Entry:
 
     @cached_property
     def evidence(self) -> Evidence:
-        main = self.record.main_metric
+        return self.evidence_under(installed().metrics[self.record.main_metric])
+
+    def evidence_under(self, metric: MetricSpec) -> Evidence:
         if self.stored_summary:
-            metric, per_seed = installed().metrics[main], self.stored_summary.scores[main].per_seed
-            return Evidence(metric, np.array(per_seed), deterministic=self.record.deterministic)
-        evidence = gather_evidence(self.run)
-        if not np.isfinite(evidence.per_seed).all():
-            raise BenchError(f"{self.id}: the test samples of {self.board.task} give no {main}.")
+            evidence = stored_evidence(self.run, self.stored_summary, metric)
+        else:
+            evidence = gather_evidence(self.run, metric)
+        if not (np.isfinite(evidence.per_seed).all() and scorable(self.record, [metric])):
+            raise BenchError(
+                f"{self.id}: its predictions on {self.board.task} give no {metric.name}."
+            )
         return evidence
 
     @cached_property
+    def chance(self) -> Chance | None:
+        if self.stored_summary:
+            return self.stored_summary.chance
+        return against_chance(self.run.by_seed(), self.evidence)
+
+    @cached_property
     def summary(self) -> Summary:
-        return self.stored_summary or summarise(self.run, self.evidence)
+        return self.stored_summary or summarise(self.run, self.evidence, self.chance)
 
     @property
     def scores(self) -> list[float]:

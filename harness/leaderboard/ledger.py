@@ -13,6 +13,7 @@ from pydantic import BaseModel, ValidationError
 from ..atomic import write_atomically
 from ..digests import digest_bytes
 from ..errors import BenchError, Problems
+from ..results.finding import matches
 from ..results.run import Run
 from ..specs.base import Frozen
 from ..statistics.verdicts import PairTest
@@ -61,6 +62,11 @@ class Ledger:
     def retracted(self) -> list[Entry]:
         ids = {event.row for event in self.history if event.action == "retracted"}
         return [entry for entry in self.entries if entry.id in ids]
+
+    @property
+    def standing(self) -> list[Entry]:
+        """All that are not retracted, superseded ones included."""
+        return [entry for entry in self.entries if entry not in self.retracted]
 
     @property
     def current(self) -> list[Entry]:
@@ -114,8 +120,19 @@ def refusal(run: Run) -> str | None:
     return "its data is synthetic" if run.record.synthetic else run.unranked_because
 
 
-def ledgers(root: Path) -> list[Ledger]:
-    return [Ledger.open(path.parent) for path in sorted(root.glob(f"*/*/{LEDGER}"))]
+def ledgers(*roots: Path, tasks: str = "all") -> list[Ledger]:
+    """Those of the published folders, but for any whose whole history an earlier one holds."""
+    paths = (path for root in roots for path in sorted(root.glob(f"*/*/{LEDGER}")))
+    found: list[Ledger] = []
+    for ledger in (Ledger.open(path.parent) for path in paths if matches(tasks, path.parts[-3])):
+        if not any(continues(earlier.history, ledger.history) for earlier in found):
+            found.append(ledger)
+    return found
+
+
+def continues(history: Sequence[Event], other: Sequence[Event]) -> bool:
+    """Whether a board with `history` is the other board, or a later revision of it."""
+    return bool(other) and history[: len(other)] == other
 
 
 def parse(path: Path, content: bytes, file_type: type[T]) -> T:

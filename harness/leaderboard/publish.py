@@ -13,7 +13,7 @@ from ..errors import BenchError, unknown
 from ..results.run import Run
 from ..settings import cache_dir
 from ..statistics.estimate import Interval
-from ..statistics.verdicts import PairTest, pair_test
+from ..statistics.verdicts import PairTest, compared, pair_test
 from .board import rounded
 from .entry import Entry, latest_versions
 from .ledger import Ledger, ledgers, refusal
@@ -56,8 +56,8 @@ def retract(row: str, reason: str, root: Path) -> None:
         ledger.save()
 
 
-def find_row(row: str, root: Path) -> tuple[Ledger, Entry]:
-    rows = {entry.id: (ledger, entry) for ledger in ledgers(root) for entry in ledger.entries}
+def find_row(row: str, *roots: Path) -> tuple[Ledger, Entry]:
+    rows = {entry.id: (ledger, entry) for ledger in ledgers(*roots) for entry in ledger.entries}
     if row not in rows:
         raise unknown("published row", row, rows, "`bench leaderboard verify` lists their ids.")
     return rows[row]
@@ -106,12 +106,14 @@ def _same_result(entry: Entry, other: Entry) -> bool:
 
 def _missing_tests(ledger: Ledger, at_hand: Sequence[Entry]) -> list[PairTest]:
     """The tests that `build` could not make, for the rows whose runs are at hand."""
-    evidence = {
-        row.id: local.evidence
-        for row in ledger.current
-        for local in at_hand
-        if _same_result(local, row)
-    }
+    evidence = compared(
+        {
+            row.id: local.evidence
+            for row in ledger.current
+            for local in at_hand
+            if _same_result(local, row)
+        }
+    )
     withheld = {row.id for row in ledger.entries if row.stored_summary}
     made = {frozenset((test.a, test.b)) for test in ledger.tests}
     tests = [

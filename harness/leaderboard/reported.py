@@ -13,7 +13,7 @@ from ..specs.base import reference
 from ..specs.metric import MetricSpec
 from ..specs.reported import ReportedFile, ReportedRow, ReportedTable
 from ..specs.task import TaskSpec
-from .board import Figure, Reported, Row, rounded
+from .board import Figure, LiteratureBest, Reported, Row, rounded
 from .summary import board_metrics
 
 
@@ -56,13 +56,50 @@ def set_against(
                 **theirs.model_dump(exclude={"scores"}),
                 source=table.label,
                 scores=figures,
+                by_fold=table.by_fold,
                 row=ours.id if ours else None,
                 distance={
-                    name: rounded(ours.scores[name].mean - figure.value)
+                    name: rounded(score - figure.value)
                     for name, figure in figures.items()
-                    if ours and name in ours.scores
+                    if ours and (score := _score_like(table, ours, name)) is not None
                 },
             )
+
+
+def against_the_best(
+    tables: Sequence[ReportedTable], best: Row, metrics: Mapping[str, MetricSpec], main: str
+) -> LiteratureBest | None:
+    """Where the best comparable figure lies, relative to the best row's interval."""
+    figures = [
+        (_figures(theirs, table, metrics)[main].value, theirs, table)
+        for table in tables
+        for theirs in table.rows
+        if table.comparable and main in theirs.scores
+    ]
+    if not (figures and best.interval):
+        return None
+    value, theirs, table = max(figures, key=lambda figure: metrics[main].sign * figure[0])
+    if (ours := _score_like(table, best, main)) is None:
+        return None
+    low, high = (rounded(end + ours - best.scores[main].mean) for end in best.interval)
+    if metrics[main].percent:
+        low, high = max(low, 0), min(high, 1)
+    return LiteratureBest(
+        name=theirs.name,
+        source=f"{theirs.citation}, in {table.source}" if theirs.citation else table.source,
+        theirs=value,
+        ours=ours,
+        interval=(low, high),
+        by_fold=table.by_fold,
+        position="below" if value < low else "above" if value > high else "inside",
+    )
+
+
+def _score_like(table: ReportedTable, row: Row, name: str) -> float | None:
+    """The row's score, combined over folds as the table's figures are."""
+    if name not in row.scores:
+        return None
+    return row.scores[name].fold_mean if table.by_fold else row.scores[name].mean
 
 
 def best_first(reported: Iterable[Reported], metric: MetricSpec) -> list[Reported]:
@@ -87,10 +124,10 @@ def _check_scores(
     row: ReportedRow, table: ReportedTable, task: TaskSpec, metrics: Mapping[str, MetricSpec]
 ) -> None:
     known = {
-        f"{metric.name}:{class_}" if metric.per_class else metric.name: metric
+        name: metric
         for metric in metrics.values()
         if metric.applies_to(task.target)
-        for class_ in task.target.classes or [""]
+        for name in metric.score_names(task.target)
     }
     for name in row.scores:
         if name not in known:

@@ -8,8 +8,8 @@ from ..registry import built_in, installed
 from ..results.predictions import Predictions
 from ..results.run import Run
 from ..results.scores import score_run
-from ..specs.base import load
 from ..specs.metric import MetricSpec
+from ..statistics.chance import Chance
 from ..statistics.evidence import Evidence
 from .board import Bin, Summary, rounded
 
@@ -23,21 +23,27 @@ def board_metrics(main_metric: str) -> dict[str, MetricSpec]:
     return built_in().metrics.specs | {main_metric: installed().metrics[main_metric]}
 
 
-def gather_evidence(run: Run) -> Evidence:
-    metric = installed().metrics[run.record.main_metric]
-    by_seed = [run.predictions(seed) for seed in run.seeds]
-    # Numbered, since the jackknife would copy their long names a hundred times a seed.
-    groups = np.unique(by_seed[0].groups, return_inverse=True)[1]
-    by_seed = [replace(predictions, groups=groups) for predictions in by_seed]
-    evidence = Evidence.of(by_seed, metric, run.record.identity.folds)
+def gather_evidence(run: Run, metric: MetricSpec | None = None) -> Evidence:
+    """Under `metric`, or the main one."""
+    metric = metric or installed().metrics[run.record.main_metric]
+    evidence = Evidence.of(run.by_seed(), metric, run.record.identity.folds)
     return replace(evidence, deterministic=run.record.deterministic)
 
 
-def summarise(run: Run, evidence: Evidence) -> Summary:
-    metrics = board_metrics(run.record.main_metric).values()
-    # Loaded once here, and not by name for each fold of each seed.
-    scores = score_run(run, [m.model_copy(update={"function": load(m.function)}) for m in metrics])
-    pooled = Predictions.pool([run.predictions(seed) for seed in run.seeds])
+def stored_evidence(run: Run, summary: Summary, metric: MetricSpec) -> Evidence:
+    """Of a row whose predictions are withheld: only its scores."""
+    per_fold = None
+    if len(run.folds) > 1:
+        is_known = summary.per_fold and metric.name == run.record.main_metric
+        per_fold = np.array(summary.per_fold if is_known else [[]], dtype=float)
+    score = summary.scores.get(metric.name)
+    per_seed = np.array(score.per_seed if score else [np.nan])
+    return Evidence(metric, per_seed, deterministic=run.record.deterministic, per_fold=per_fold)
+
+
+def summarise(run: Run, evidence: Evidence, chance: Chance | None) -> Summary:
+    scores = score_run(run, board_metrics(run.record.main_metric).values())
+    pooled = Predictions.pool(run.by_seed())
     classifies = bool(run.record.target.classes)
     has_probabilities = classifies and run.record.external != "labels"
     smallest = 1 if run.record.access == "open" else SMALLEST_PRIVATE_BIN * len(run.seeds)
@@ -49,7 +55,16 @@ def summarise(run: Run, evidence: Evidence) -> Summary:
         n_groups=len(np.unique(pooled.groups)),
         confusion=pooled.confusion.tolist() if classifies else None,
         reliability=_reliability(pooled, smallest) if has_probabilities else [],
+        chance=chance and rounded(chance.model_dump()),
+        per_fold=_per_fold(run, evidence),
     )
+
+
+def _per_fold(run: Run, evidence: Evidence) -> list[list[float | None]] | None:
+    fewest = min(len(set(fold.groups)) for fold in run.record.truth)
+    if evidence.per_fold is None or (run.record.access != "open" and fewest < SMALLEST_PRIVATE_BIN):
+        return None
+    return rounded(np.where(np.isfinite(evidence.per_fold), evidence.per_fold, None).tolist())
 
 
 def _reliability(predictions: Predictions, smallest: int) -> list[Bin]:

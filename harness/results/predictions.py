@@ -1,20 +1,47 @@
 """What a metric scores."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from ..specs.task import Target
+from .strata import centred, choose_strata, is_constant
 
 
 @dataclass(frozen=True, eq=False)
 class Predictions:
+    """One seed's predictions of the test samples of all folds.
+
+    Parameters
+    ----------
+    target
+        What is predicted.
+    truth
+        (samples,) class indices, or numbers.
+    output
+        (samples, classes) probabilities, or (samples,) numbers.
+    groups
+        (samples,) equal for samples that are not independent, such as one speaker's.
+    folds
+        (samples,) the number of the fold whose model made each prediction. By default, one fold.
+
+    Examples
+    --------
+    >>> def error_rate(predictions: Predictions) -> float:
+    ...     return float((predictions.predicted != predictions.truth).mean())
+    """
+
     target: Target
-    truth: np.ndarray  # (samples,): class indices, or numbers
-    output: np.ndarray  # (samples, classes) probabilities, or (samples,) numbers
-    groups: np.ndarray  # (samples,): equal for samples that are not independent
+    truth: np.ndarray
+    output: np.ndarray
+    groups: np.ndarray
+    folds: np.ndarray = field(default_factory=lambda: np.zeros(0, dtype=int))
+
+    def __post_init__(self) -> None:
+        if not len(self.folds):
+            object.__setattr__(self, "folds", np.zeros(len(self), dtype=int))
 
     def __len__(self) -> int:
         return len(self.truth)
@@ -32,14 +59,38 @@ class Predictions:
             width, -1
         )
 
+    @cached_property
+    def truth_columns(self) -> np.ndarray:
+        """(samples, classes) one-hot, or (samples, 1) numbers."""
+        return np.eye(self.target.width)[self.truth] if self.target.classes else self.truth[:, None]
+
+    @cached_property
+    def strata(self) -> np.ndarray:
+        """(samples,) equal for samples that a rank metric or a correlation should compare."""
+        return choose_strata(self.truth_columns, self.folds)
+
+    @cached_property
+    def ranking(self) -> np.ndarray:
+        """`output`, for comparing samples: all zero if each fold's model is a constant."""
+        constant = is_constant(self.output, self.truth_columns, self.folds)
+        return np.zeros_like(self.output) if constant else self.output
+
+    def centred(self, values: np.ndarray) -> np.ndarray:
+        """(samples, columns), each minus the mean of its stratum."""
+        return centred(values, self.strata)
+
     def take(self, rows: np.ndarray) -> "Predictions":
-        return Predictions(self.target, self.truth[rows], self.output[rows], self.groups[rows])
+        columns = self.truth, self.output, self.groups, self.folds
+        return Predictions(self.target, *(column[rows] for column in columns))
+
+    def relabelled(self, truth: np.ndarray) -> "Predictions":
+        """The same outputs against other labels."""
+        other = replace(self, truth=truth)
+        if self.target.classes:  # it is the larger part of most scores, and has not changed
+            vars(other)["predicted"] = self.predicted
+        return other
 
     @staticmethod
     def pool(parts: Sequence["Predictions"]) -> "Predictions":
-        return Predictions(
-            parts[0].target,
-            np.concatenate([part.truth for part in parts]),
-            np.concatenate([part.output for part in parts]),
-            np.concatenate([part.groups for part in parts]),
-        )
+        columns = zip(*((p.truth, p.output, p.groups, p.folds) for p in parts), strict=True)
+        return Predictions(parts[0].target, *map(np.concatenate, columns))

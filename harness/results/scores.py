@@ -1,23 +1,27 @@
 """Scores: pure functions of a run's stored predictions."""
 
+import logging
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from ..external.hard_labels import scorable
-from ..specs.base import Frozen, load
+from ..specs.base import Frozen
 from ..specs.metric import MetricSpec
 from ..specs.task import Target
 from .predictions import Predictions
 from .run import Run
+from .scorer import Scorer
+
+log = logging.getLogger(__name__)
 
 # What tables show beside a task's main metric, where they apply.
 HEADLINE = ("accuracy", "f1", "f1_macro", "auroc", "ece", "rmse", "mae")
 
 
 class Score(Frozen):
-    """A seed's predictions are pooled over its folds and scored once. Deviations have ddof 0."""
+    """A seed's predictions of all folds are scored together. Deviations have ddof 0."""
 
     mean: float  # over seeds
     std: float | None  # None for one seed
@@ -41,11 +45,16 @@ def score_run(
 ) -> dict[str, Score]:
     """The scores over all seeds and folds, or the given ones. With a unit missing, none."""
     seeds, folds, metrics = seeds or run.seeds, folds or run.folds, scorable(run.record, metrics)
-    if any((seed, fold) not in run.units for seed in seeds for fold in folds):
+    if not run.has(seeds, folds):
         return {}
-    scored = _scorer(run.record.target, metrics)
-    by_seed = [scored(run.predictions(seed, folds)) for seed in seeds]
-    by_fold = [scored(run.predictions(seed, [fold])) for seed in seeds for fold in folds]
+    scorers = _scorers(run.record.target, metrics)
+    by_seed = [_apply(scorers, run.predictions(seed, folds)) for seed in seeds]
+    for scorer in scorers:
+        if scorer.error:
+            log.warning("%s has no %s: %s", run.record.name, scorer.metric.name, scorer.error)
+    by_fold = by_seed
+    if len(folds) > 1:
+        by_fold = [_apply(scorers, run.predictions(s, [fold])) for s in seeds for fold in folds]
     scores = {}
     for name in by_seed[0]:
         if any(name not in values for values in by_seed):
@@ -65,23 +74,12 @@ def score_run(
 
 def score(predictions: Predictions, metrics: Iterable[MetricSpec]) -> dict[str, float]:
     """The metrics that apply to the target, leaving out what these samples cannot define."""
-    return _scorer(predictions.target, metrics)(predictions)
+    return _apply(_scorers(predictions.target, metrics), predictions)
 
 
-def _scorer(
-    target: Target, metrics: Iterable[MetricSpec]
-) -> Callable[[Predictions], dict[str, float]]:
-    """The functions are looked up once, as a grid has thousands of folds to score."""
-    functions = [(metric, load(metric.function)) for metric in metrics if metric.applies_to(target)]
+def _scorers(target: Target, metrics: Iterable[MetricSpec]) -> list[Scorer]:
+    return [Scorer(metric) for metric in metrics if metric.applies_to(target)]
 
-    def scored(predictions: Predictions) -> dict[str, float]:
-        values: dict[str, float] = {}
-        for metric, function in functions:
-            if metric.per_class:
-                names = [f"{metric.name}:{name}" for name in target.classes]
-                values |= dict(zip(names, function(predictions), strict=True))
-            else:
-                values[metric.name] = function(predictions)
-        return {name: float(value) for name, value in values.items() if not math.isnan(value)}
 
-    return scored
+def _apply(scorers: Iterable[Scorer], predictions: Predictions) -> dict[str, float]:
+    return {name: value for each in scorers for name, value in each.by_name(predictions).items()}

@@ -23,6 +23,7 @@ class ReportedTable(Frozen):
     protocol: ProtocolName
     protocol_version: int = 1
     fractions: bool = False  # it prints 0.97 for 97%
+    by_fold: bool = False  # its figures are means over folds, not scores of all folds together
     comparable: bool = True  # False if `protocol` is only the nearest one to the work's
     note: str = ""
     rows: tuple[ReportedRow, ...]

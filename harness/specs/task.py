@@ -76,6 +76,7 @@ class Protocol(Spec):
     without_official_test: bool = False  # for users who lack the test labels
     seeds: int = Field(default=5, ge=1)
     n_samples: int | None = None  # the official count; real data of another size is refused
+    fingerprint: str | None = None  # of the official data, if known; any other is refused
     options: dict[str, Any] = Field(default_factory=dict)  # for the loader, over the task's
 
     @property

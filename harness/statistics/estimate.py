@@ -4,9 +4,11 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from scipy.special import stdtrit
+from scipy.special import ndtri, stdtrit
 
 ALPHA = 0.05
+SMALLEST_P = 1e-6
+NEGLIGIBLE = 1e-20  # a variance that is only rounding error
 
 Interval = tuple[float, float]
 
@@ -14,6 +16,13 @@ Interval = tuple[float, float]
 class Noise(NamedTuple):
     variance: float
     freedom: float  # of the variance's estimate; infinite if it is known
+    at_most: float = math.inf  # a bound on the variance, from other evidence
+
+    def squared_margin(self, alpha: float) -> float:
+        estimated = self.variance * stdtrit(self.freedom, alpha / 2) ** 2
+        if math.isinf(self.at_most):
+            return estimated
+        return min(estimated, self.at_most * ndtri(alpha / 2) ** 2)
 
 
 @dataclass(frozen=True)
@@ -31,9 +40,7 @@ class Estimate:
         Each variance gets the t quantile of its own degrees of freedom. Welch's pooled degrees
         would trust two or three seeds too far whenever they happen to agree.
         """
-        return math.sqrt(
-            sum(variance * stdtrit(freedom, alpha / 2) ** 2 for variance, freedom in self.noises)
-        )
+        return math.sqrt(sum(noise.squared_margin(alpha) for noise in self.noises))
 
     def interval(self) -> Interval:
         margin = self.margin()

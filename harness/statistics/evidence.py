@@ -1,76 +1,132 @@
 """One row's scores under one metric, with how far they move with the seed and the test set."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from scipy.special import ndtri
 
 from ..digests import digest
 from ..results.predictions import Predictions
-from ..specs.base import load
+from ..results.scorer import Scorer
 from ..specs.metric import MetricSpec
-from .estimate import ALPHA, Estimate, Interval, Noise
+from .estimate import Estimate, Interval, Noise
+from .seeds import SeedVariance, interaction_variance
+from .shares import share_interval
 
 MAX_BLOCKS = 100
 
 
 @dataclass(frozen=True, eq=False)
 class Jackknife:
-    """The mean score over seeds, with each block of test groups left out in turn."""
+    """Each seed's score, with one block of test groups, or one fold, left out in turn."""
 
-    scores: np.ndarray  # (blocks,)
+    by_group: np.ndarray  # (seeds, blocks)
+    by_fold: np.ndarray | None  # (seeds, folds); None if there is one of either
     n_samples: int
     n_groups: int
     test_set: str  # a digest: only rows that share it can be paired
 
+    @cached_property
+    def scores(self) -> np.ndarray:
+        """(blocks,): the mean over seeds."""
+        return self.by_group.mean(axis=0)
+
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
+    """What a comparison knows of one row, under one metric.
+
+    Parameters
+    ----------
+    metric
+        The metric of all the scores.
+    per_seed
+        (seeds,) scores.
+    jackknife
+        None without predictions, or with too few test groups.
+    deterministic
+        Whether the model is known to give the same with any seed.
+    per_fold
+        (seeds, folds) scores, NaN where a fold defines none. None for a single split.
+    design_effect
+        That of the rows which this one is being compared among.
+
+    Examples
+    --------
+    >>> def lead(a: Evidence, b: Evidence, comparisons: int) -> float:
+    ...     return a.mean - b.mean
+    """
+
     metric: MetricSpec
-    per_seed: np.ndarray  # (seeds,)
-    jackknife: Jackknife | None = None  # None without predictions, or with too few groups
+    per_seed: np.ndarray
+    jackknife: Jackknife | None = None
     deterministic: bool = False
+    per_fold: np.ndarray | None = None
+    design_effect: float = math.inf
 
     @staticmethod
     def of(by_seed: Sequence[Predictions], metric: MetricSpec, folds: str = "") -> "Evidence":
         """From each seed's predictions of the same samples. `folds` is the digest of the split."""
-        function = load(metric.function)
-        first = by_seed[0]
-        groups, group_of = np.unique(first.groups, return_inverse=True)
-        per_seed = np.array([function(predictions) for predictions in by_seed], dtype=float)
+        groups, group_of = np.unique(by_seed[0].groups, return_inverse=True)
+        numbers, fold_of = np.unique(by_seed[0].folds, return_inverse=True)
+        # Numbered, since the jackknife would copy their long names a hundred times a seed.
+        by_seed, scorer = [replace(seed, groups=group_of) for seed in by_seed], Scorer(metric)
+
+        def scores(part_of: np.ndarray, keep: Callable[..., np.ndarray]) -> np.ndarray:
+            kept = (np.flatnonzero(keep(part_of, part)) for part in range(part_of.max() + 1))
+            return np.array([[scorer(seed.take(rows)) for seed in by_seed] for rows in kept]).T
+
+        per_fold = scores(fold_of, np.equal) if len(numbers) > 1 else None
+        evidence = Evidence(metric, np.array(list(map(scorer, by_seed))), per_fold=per_fold)
         if len(groups) < 2:
-            return Evidence(metric, per_seed)
+            return evidence
         # Groups are named by hashes, so dealing them out in order is as good as at random.
-        block_of = group_of % MAX_BLOCKS
-        kept = [np.flatnonzero(block_of != block) for block in range(block_of.max() + 1)]
-        scores = np.mean([[function(seed.take(rows)) for rows in kept] for seed in by_seed], axis=0)
-        if not np.isfinite(scores).all():
-            return Evidence(metric, per_seed)
-        test_set = digest(folds, first.truth.tolist(), group_of.tolist())
-        return Evidence(metric, per_seed, Jackknife(scores, len(first), len(groups), test_set))
+        by_group, by_fold = scores(group_of % MAX_BLOCKS, np.not_equal), None
+        if not np.isfinite(by_group).all():
+            return evidence
+        if len(numbers) > 1 and len(by_seed) > 1:
+            by_fold = scores(fold_of % MAX_BLOCKS, np.not_equal)
+        test_set = digest(folds, by_seed[0].truth.tolist(), group_of.tolist())
+        jackknife = Jackknife(by_group, by_fold, len(group_of), len(groups), test_set)
+        return replace(evidence, jackknife=jackknife)
 
     @cached_property
     def mean(self) -> float:
         return float(self.per_seed.mean())
 
     @cached_property
+    def seed_variance(self) -> SeedVariance | None:
+        """None for one seed, which cannot show it."""
+        if (seeds := len(self.per_seed)) < 2:
+            return None
+        left_out = (self.jackknife.by_group, self.jackknife.by_fold) if self.jackknife else ()
+        defined = (each for each in left_out if each is not None and np.isfinite(each).all())
+        observed = float(self.per_seed.var(ddof=1))
+        return SeedVariance(seeds, observed, *map(interaction_variance, defined))
+
+    @cached_property
     def seed_noise(self) -> Noise | None:
-        """Zero for a deterministic model, however often it is repeated. One seed cannot show it."""
-        if (seeds := len(self.per_seed)) > 1:
-            return Noise(float(self.per_seed.var(ddof=1)) / seeds, seeds - 1)
+        """Zero for a deterministic model, however often it is repeated."""
+        if self.seed_variance:
+            return self.seed_variance.of_mean(self.design_effect)
         return Noise(0, math.inf) if self.deterministic else None
+
+    @cached_property
+    def test_noise(self) -> Noise | None:
+        return _jackknife_noise(self.jackknife.scores) if self.jackknife else None
 
     def interval(self) -> Interval | None:
         """The 95% interval of the mean score. With one seed it covers the test set alone."""
-        if not self.jackknife:
+        if not (self.jackknife and self.test_noise):
             return None
-        noises = _test_noise(self.jackknife.scores), self.seed_noise
-        estimate = Estimate(self.mean, tuple(noise for noise in noises if noise))
+        noises = [self.test_noise]
+        if seeds := self.seed_variance:
+            noises.append(Noise(seeds.observed / seeds.seeds, seeds.seeds - 1))
+        estimate = Estimate(self.mean, tuple(noises))
         if self.metric.percent and 0 <= self.mean <= 1:
-            return _wilson(estimate, self.jackknife)
+            return share_interval(estimate, self.jackknife.n_samples, self.jackknife.n_groups)
         return estimate.interval()
 
     def unpaired_because(self, other: "Evidence") -> str | None:
@@ -87,31 +143,13 @@ class Evidence:
         if self.unpaired_because(other):
             return None
         assert self.jackknife and other.jackknife and self.seed_noise and other.seed_noise  # noqa: PT018
-        noises = [_test_noise(self.jackknife.scores - other.jackknife.scores)]
+        noises = [_jackknife_noise(self.jackknife.scores - other.jackknife.scores)]
         if self.metric.percent:
             # One more disagreement each way, or a handful that fall one way would look certain.
             noises.append(Noise(2 / self.jackknife.n_samples**2, math.inf))
         return Estimate(self.mean - other.mean, (*noises, self.seed_noise, other.seed_noise))
 
 
-def _test_noise(left_out: np.ndarray) -> Noise:
+def _jackknife_noise(left_out: np.ndarray) -> Noise:
     freedom = len(left_out) - 1
     return Noise(freedom * float(left_out.var()), freedom)
-
-
-def _wilson(estimate: Estimate, jackknife: Jackknife) -> Interval:
-    """Wilson's interval, for as many independent samples as would give the estimate's variance.
-
-    If no group moves the score, the samples count; for a perfect score, only the groups.
-    """
-    share = estimate.value
-    if estimate.variance < 1e-20:
-        size: float = jackknife.n_samples if 0 < share < 1 else jackknife.n_groups
-        quantile = -ndtri(ALPHA / 2)
-    else:
-        size = min(share * (1 - share) / estimate.variance, jackknife.n_samples)
-        quantile = estimate.margin() / math.sqrt(estimate.variance)
-    pull = quantile**2 / size
-    centre = (share + pull / 2) / (1 + pull)
-    margin = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
-    return max(centre - margin, 0.0), min(centre + margin, 1.0)

@@ -65,6 +65,8 @@ def copes_with_small_folds(metric: MetricSpec) -> None:
             "one predicted value": replace(whole, output=whole.output[[0] * SAMPLES]),
         }
         for what, predictions in folds.items():
+            if metric.needs_two_classes and not np.ptp(predictions.truth):
+                continue
             advice = "Return NaN where the samples cannot define a score."
             try:
                 scores = _score(metric, predictions)
@@ -99,7 +101,7 @@ def _cases(metric: MetricSpec, wrong: float = 0.3) -> Iterator[Predictions]:
     """Predictions of which about the share `wrong` miss."""
     targets = [each for each in (TWO_CLASSES, THREE_CLASSES, NUMBER) if metric.applies_to(each)]
     if not targets:
-        raise ConformanceError("It applies to no target. Drop `needs_positive` for regression.")
+        raise ConformanceError("It applies to no target. A regression has no classes to need.")
     for target in targets:
         random = np.random.default_rng(0)
         truth, misses = (

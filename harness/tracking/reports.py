@@ -9,7 +9,16 @@ from ..leaderboard.assemble import assemble
 from ..leaderboard.board import Board
 from ..leaderboard.entry import SHORT, Entry
 from ..leaderboard.formats.markdown import escape
-from ..leaderboard.formats.tables import Table, facts, number, ranking, score_text, title, warnings
+from ..leaderboard.formats.tables import (
+    Table,
+    facts,
+    gap_note,
+    number,
+    ranking,
+    score_text,
+    title,
+    warnings,
+)
 from ..leaderboard.local import by_board
 from .documents import Chart, ReportDocument, Section
 from .runs import ID_LENGTH, run_id
@@ -33,7 +42,8 @@ def report_documents(entries: Sequence[Entry]) -> Iterator[ReportDocument]:
 
 
 def _leaderboard(board: Board) -> Section:
-    return _section(ranking(board)._replace(title="Leaderboard"))
+    table = ranking(board)
+    return _section(table._replace(title="Leaderboard", notes=[*table.notes, gap_note(board)]))
 
 
 def _spread(board: Board) -> Section:
@@ -69,14 +79,14 @@ def _aso_matrix(board: Board) -> Section | None:
         + (" †" if pair.winner else "")
         for pair in board.pairs
     }
-    if not cells:
+    if all(pair.aso_eps_min is None for pair in board.pairs):
         return None
     above, below = board.rows[:-1], board.rows[1:]
     rows = [[a.label, *(cells.get((a.id, b.id), "") for b in below)] for a in above]
     note = (
         "ASO's ε for the row's model being better than the column's: 0 is dominance, and n/a "
-        "means too few seeds, or that neither score varies with them. ASO does not decide: † marks "
-        "the pairs that the paired test tells apart after Holm's correction."
+        "means too few folds and seeds, or that neither score varies over them. ASO does not "
+        "decide: † marks the pairs that the paired test separates after Holm's correction."
     )
     return _section(Table("ASO matrix", ["model", *(row.label for row in below)], rows, [note]))
 

@@ -13,7 +13,7 @@ def bench_comparisons() -> list[ComparisonSpec]:
         ),
         ComparisonSpec(
             name="aso",
-            summary="Almost Stochastic Order over seeds: eps_min, with Bonferroni's correction",
+            summary="Almost Stochastic Order over folds: eps_min, with Bonferroni's correction",
             function=f"{__name__}.aso:eps_min",
         ),
         ComparisonSpec(

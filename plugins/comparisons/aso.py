@@ -1,7 +1,8 @@
 """Almost Stochastic Order: del Barrio, Cuesta-Albertos and Matrán 2018; Dror et al. 2019.
 
 The violation ratio is the share of the squared distance between two quantile functions that lies
-where a's is below b's. ε_min is its upper confidence bound, from a bootstrap of the seeds.
+where a's is below b's. ε_min is its upper confidence bound, from a bootstrap. As in Ilias
+2024, section 4.3, the scores are those of every fold of every seed.
 """
 
 import hashlib
@@ -13,7 +14,7 @@ from scipy.special import ndtri
 from harness import Evidence
 
 ALPHA = 0.05
-MIN_RUNS = 3
+MIN_SCORES = 3
 RESAMPLES = 1000
 STEP = 0.005  # between the quantiles at which the integrals are evaluated
 
@@ -31,13 +32,19 @@ def eps_min(a: Evidence, b: Evidence, comparisons: int) -> float | None:
 
 def oriented(a: Evidence, b: Evidence) -> tuple[np.ndarray, np.ndarray] | None:
     """Both rows' scores, with higher better; None if either has too few, or neither varies."""
-    if min(len(a.per_seed), len(b.per_seed)) < MIN_RUNS:
+    ours, theirs = _scores(a), _scores(b)
+    if min(len(ours), len(theirs)) < MIN_SCORES:
         return None
-    sign = a.metric.sign
-    # The ratio has no scale, so equal scores that differ in their last bit must be made equal.
-    ours, theirs = sign * a.per_seed.round(12), sign * b.per_seed.round(12)
     # Between two constants, the smallest lead would count as certain dominance.
     return (ours, theirs) if np.ptp(ours) or np.ptp(theirs) else None
+
+
+def _scores(row: Evidence) -> np.ndarray:
+    # The ratio has no scale, so equal scores that differ in their last bit must be made equal.
+    scores = row.metric.sign * (row.per_seed if row.per_fold is None else row.per_fold).round(12)
+    if row.per_fold is not None and np.array_equal(scores[1:], scores[:-1], equal_nan=True):
+        scores = scores[:1]  # repeating a deterministic model adds no evidence
+    return scores[np.isfinite(scores)]
 
 
 def violation_ratio(a: np.ndarray, b: np.ndarray) -> float:

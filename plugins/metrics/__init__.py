@@ -42,13 +42,32 @@ def bench_metrics() -> list[MetricSpec]:
         "brier": "Brier score: 0 to 1 for two classes, 0 to 2 for more",
         "nll": "Negative log-likelihood, in nats",
     }
+    ranking = {
+        "auroc": "Area under the ROC curve, one class against the rest, within folds",
+        "auprc": "Average precision of the positive class, or the mean of the classes'",
+    }
+    operating_points = {
+        f"sensitivity_at_{share}": f"Sensitivity where the ROC curve has {share}% specificity"
+        for share in (90, 95)
+    }
+    correlations = {
+        "pearson": "Pearson's correlation, within folds",
+        "spearman": "Spearman's rank correlation, within folds",
+        "ccc": "Lin's concordance correlation, within folds",
+    }
     regression = {"rmse": "Root mean squared error", "mae": "Mean absolute error"}
     error: dict[str, Any] = {"higher_is_better": False, "percent": False}
     return [
         *(_metric("decisions", *item, needs_positive=True) for item in binary.items()),
         *(_metric("decisions", *item) for item in any_classes.items()),
         *(_metric("decisions", *item, per_class=True) for item in per_class.items()),
-        _metric("probabilities", "auroc", "Area under the ROC curve, one class against the rest"),
+        *(_metric("ranking", *item) for item in ranking.items()),
+        *(_metric("ranking", *item, needs_positive=True) for item in operating_points.items()),
+        _metric("correlations", "mcc", "Matthews correlation, within folds", percent=False),
+        *(
+            _metric("correlations", *item, target="regression", percent=False)
+            for item in correlations.items()
+        ),
         *(_metric("probabilities", *item, **error) for item in calibration.items()),
         *(
             _metric("regression", *item, target="regression", **error)

@@ -1,28 +1,10 @@
-"""Scores of the predicted probabilities. ECE and ACE are those of Ilias 2024, section 4.2.2.3."""
-
-import math
+"""Scores of calibration. ECE and ACE are those of Ilias 2024, section 4.2.2.3."""
 
 import numpy as np
 
 from harness import Predictions
 
 BINS = 10
-
-
-def auroc(predictions: Predictions) -> float:
-    """The chance that a class's sample outranks another's, averaged over the classes present."""
-    present = np.unique(predictions.truth)
-    if len(present) < 2:
-        return math.nan
-    areas = []
-    # Of two classes, either's curve mirrors the other's.
-    for class_ in present[1:] if predictions.target.width == 2 else present:
-        scores, is_class = predictions.output[:, class_], predictions.truth == class_
-        others = np.sort(scores[~is_class])
-        below = np.searchsorted(others, scores[is_class], side="left")
-        not_above = np.searchsorted(others, scores[is_class], side="right")
-        areas.append(np.mean(below + not_above) / (2 * len(others)))
-    return float(np.mean(areas))
 
 
 def ece(predictions: Predictions) -> float:

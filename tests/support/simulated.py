@@ -1,9 +1,6 @@
-"""Simulated results, whose true scores are known."""
-
-from dataclasses import dataclass
+"""Made-up predictions and runs."""
 
 import numpy as np
-from scipy.special import ndtri
 
 from harness import Evidence, Predictions, Target
 from harness.registry import built_in
@@ -23,43 +20,15 @@ def outputs(truth, right, confidence=0.8):
     return np.stack([1 - ill, ill], axis=-1)
 
 
-def evidence(right, groups=None, scored_by="accuracy", folds=""):
+def evidence(right, groups=None, scored_by="accuracy", folds="", fold_of=()):
     """From whether each seed has each sample right: (seeds, samples)."""
     right = np.asarray(right, dtype=bool)
     samples = np.arange(right.shape[1])
     truth, groups = samples % 2, samples if groups is None else groups
-    by_seed = [Predictions(STATE, truth, output, groups) for output in outputs(truth, right)]
+    by_seed = [
+        Predictions(STATE, truth, output, groups, fold_of) for output in outputs(truth, right)
+    ]
     return Evidence.of(by_seed, metric(scored_by), folds)
-
-
-@dataclass(frozen=True)
-class World:
-    """A sample is right if skill plus these normal terms is positive. Each is a deviation."""
-
-    groups: int = 48
-    group_size: int = 1
-    seeds: int = 5
-    difficulty: float = 1.0  # of a group, for every model
-    quirk: float = 1.0  # of a model on a group, whatever its seed
-    luck: float = 0.0  # of a seed, on every sample
-    jitter: float = 0.0  # of a seed on a sample
-    scored_by: str = "accuracy"
-
-    def rows(self, accuracies, random):
-        """Models of the given true accuracies, on one new test set."""
-        group_of = np.arange(self.groups * self.group_size) // self.group_size
-        scale = np.linalg.norm([self.difficulty, self.quirk, self.luck, self.jitter])
-        difficulty = random.normal(0, self.difficulty, self.groups)
-        rows = {}
-        for number, accuracy in enumerate(accuracies):
-            margin = (
-                scale * ndtri(accuracy)
-                + (difficulty + random.normal(0, self.quirk, self.groups))[group_of]
-                + random.normal(0, self.luck, (self.seeds, 1))
-                + random.normal(0, self.jitter, (self.seeds, len(group_of)))
-            )
-            rows[f"model{number}"] = evidence(margin > 0, group_of, self.scored_by)
-        return rows
 
 
 def run(model, accuracy=0.8, *, seeds=3, samples=60, folds=2, day=1, identity=None, **record):

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ...escaping import csv_text
+from ...statistics.verdicts import Verdict
 from ..board import Board, Row
 from .tables import remarks
 
@@ -28,7 +29,8 @@ def json_text(document: Mapping[str, Any]) -> str:
 
 def board_csv(board: Board) -> str:
     """A line for each ranked row, then for each reported result."""
-    records = [_ranked(row) for row in board.rows]
+    against_best = board.against_best()
+    records = [_ranked(row, against_best.get(row.id)) for row in board.rows]
     records += [
         {"kind": "reported", "name": row.name, "model": row.preset, "notes": row.note}
         | {"source": row.source, "citation": row.citation}
@@ -39,8 +41,10 @@ def board_csv(board: Board) -> str:
     return csv_text([headers, *([record.get(name) for name in headers] for record in records)])
 
 
-def _ranked(row: Row) -> dict[str, Any]:
+def _ranked(row: Row, pair: Verdict | None) -> dict[str, Any]:
     low, high = row.interval or (None, None)
+    best_rank, worst_rank = row.possible_ranks or (None, None)
+    gap_low, gap_high = (pair and pair.swapped().interval) or (None, None)
     return {
         "kind": "ranked",
         "rank": row.rank,
@@ -60,4 +64,12 @@ def _ranked(row: Row) -> dict[str, Any]:
         **(row.cost.model_dump() if row.cost else {}),
         "notes": "; ".join(remarks(row)),
         "command": row.command,
+        "best_possible_rank": best_rank,
+        "worst_possible_rank": worst_rank,
+        "gap": pair and -pair.difference + 0.0,
+        "gap_low": gap_low,
+        "gap_high": gap_high,
+        "p_value": pair and pair.p_value,
+        "chance": row.chance and row.chance.score,
+        "chance_p_value": row.chance and row.chance.p_value,
     }

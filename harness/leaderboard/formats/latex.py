@@ -4,10 +4,11 @@ from collections.abc import Iterable, Sequence
 
 from ...escaping import visible
 from ..board import Board
+from .sections import GAP
 from .tables import Table, ranking, remarks, reported, title
 
 # The ranking's, which would not fit on a page; the notes go in the caption.
-LEFT_OUT = {"#", "by fold", "vs best", "p", "ASO", "s/seed", "profile", "notes"}
+LEFT_OUT = {"#", "by fold", "vs best", *GAP, "s/seed", "profile", "notes"}
 NAME, SOURCE = r"p{0.28\linewidth}", r"p{0.32\linewidth}"
 RANKED_PER_TABLE, REPORTED_PER_TABLE = 36, 16  # a float cannot break across pages
 MARKS = {"best": "", "tied": r"$^\dagger$", "behind": "", "untested": r"$^\circ$"}
@@ -45,8 +46,8 @@ def _ranking(board: Board) -> list[str]:
     caption = (
         rf"{escape(title(board))}. Revision {board.revision}. "
         r"Mean $\pm$ standard deviation over seeds. "
-        r"Bold: best. $^\dagger$Cannot be told from the best (Holm, $\alpha = 0.05$). "
-        r"$^\circ$Not tested against it."
+        r"Bold: best. $^\dagger$Not separated from the best (Holm, $\alpha = 0.05$). "
+        r"$^\circ$No verdict against it."
     )
     notes = []
     for row, cells in zip(board.rows, table.rows, strict=True):

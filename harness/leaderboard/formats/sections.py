@@ -1,22 +1,27 @@
 """A board as tables narrow enough to read as text. The site and the CSV have every column."""
 
 from ..board import Board
-from .tables import Table, ranking, reported, withdrawn
+from .tables import Table, gap_note, ranking, reported, withdrawn
 
-VERDICT = "#", "95% interval", "vs best", "p", "ASO", "notes"
+VERDICT = "#", "95% interval", "vs best", "notes"
+GAP = "gap", "gap's interval", "p", "ASO", "possible ranks", "chance", "p vs chance"
 
 
 def sections(board: Board, *, reported_scores: int) -> list[Table]:
     """`reported_scores` is how many metrics the literature's table has room for."""
     whole = ranking(board)
-    details = whole.without({board.main_metric, *VERDICT})
     found = [
-        whole.without(set(details.headers) - {"model"}),
-        details._replace(title="Other scores, and cost", notes=()),
+        whole.only({"model", board.main_metric, *VERDICT}),
+        whole.only({"model", *GAP})._replace(
+            title="Against the best row, and chance", notes=[gap_note(board)]
+        ),
+        whole.without({board.main_metric, *VERDICT, *GAP})._replace(
+            title="Other scores, and cost", notes=()
+        ),
         withdrawn(board),
         _with_footnotes(reported(board, reported_scores)),
     ]
-    return [table for table in found if table.rows]
+    return [table for table in found if len(table.headers) > 1]
 
 
 def _with_footnotes(table: Table) -> Table:

@@ -8,7 +8,11 @@ from typing import NamedTuple
 from ...data.synthetic import marked
 from ...errors import plural
 from ...results.scores import HEADLINE, Score
+from ...statistics.chance import NOT_ABOVE
+from ...statistics.verdicts import Verdict
 from ..board import Board, Metric, Reported, Row
+
+BY_FOLD = "Where a source averages its folds, so does our side of the difference."
 
 
 class Table(NamedTuple):
@@ -16,6 +20,9 @@ class Table(NamedTuple):
     headers: list[str]
     rows: list[list[str]]
     notes: Sequence[str] = ()
+
+    def only(self, headers: Container[str]) -> "Table":
+        return self.without([name for name in self.headers if name not in headers])
 
     def without(self, headers: Container[str]) -> "Table":
         kept = [column for column, name in enumerate(self.headers) if name not in headers]
@@ -59,7 +66,7 @@ def warnings(board: Board) -> list[str]:
 
 def ranking(board: Board) -> Table:
     main, *others = ranked_metrics(board)
-    against_best = {pair.b: pair for pair in board.pairs if pair.a == board.rows[0].id}
+    against_best = board.against_best()
     rows = []
     for row in board.rows:
         score, pair = row.scores[main], against_best.get(row.id)
@@ -70,8 +77,13 @@ def ranking(board: Board) -> Table:
             "95% interval": interval_text(board, row.interval),
             "by fold": fold_text(board, main, score),
             "vs best": verdict_text(row.standing),
+            "possible ranks": ranks_text(row),
+            "gap": number(board, main, -pair.difference + 0.0, "+") if pair else "",
+            "gap's interval": gap_interval_text(board, pair),
             "p": p_text(pair.p_value if pair else None),
             "ASO": aso_text(pair.aso_eps_min if pair else None),
+            "chance": number(board, main, row.chance.score) if row.chance else "",
+            "p vs chance": p_text(row.chance.p_value if row.chance else None),
             **{name: score_text(board, name, row.scores.get(name)) for name in others},
             "seeds": str(row.seeds),
             "s/seed": f"{row.cost.seconds_per_seed:.1f}" if row.cost else "",
@@ -79,7 +91,7 @@ def ranking(board: Board) -> Table:
             "notes": "; ".join(remarks(row)),
         }
         rows.append(cells)
-    return _table("Ranking", rows, ranking_notes(board))
+    return table_of("Ranking", rows, ranking_notes(board))
 
 
 def ranked_metrics(board: Board) -> list[str]:
@@ -91,12 +103,48 @@ def ranked_metrics(board: Board) -> list[str]:
 
 
 def ranking_notes(board: Board) -> list[str]:
-    reasons = (pair.no_verdict for pair in board.pairs if pair.a == board.rows[0].id)
-    return [
-        "Mean ± standard deviation over seeds. A tied row cannot be told from the best: "
-        "p is 0.05 or more after Holm's correction over all pairs.",
+    reasons = (pair.no_verdict for pair in board.against_best().values())
+    notes = [
+        "Mean ± standard deviation over seeds. Not separated: these data cannot tell the row from "
+        "the best, which does not make them equal.",
         *(f"No verdict: {reason}." for reason in dict.fromkeys(reasons) if reason),
+        chance_line(board),
+        literature_line(board),
     ]
+    return list(filter(None, notes))
+
+
+def gap_note(board: Board) -> str:
+    tested = sum(pair.p_value is not None for pair in board.pairs)
+    return (
+        f"The gap is the row's {board.main_metric} minus the best's, and its 95% interval is for "
+        f"that pair alone. p and the possible ranks allow for {plural(tested, 'tested pair')} "
+        "(Holm), and p below 0.05 separates two rows."
+    )
+
+
+def chance_line(board: Board) -> str:
+    tested = [row.chance for row in board.rows if row.chance and row.chance.p_value is not None]
+    if not tested:
+        return ""
+    ends = (pick(chance.score for chance in tested) for pick in (min, max))
+    level = " to ".join(dict.fromkeys(number(board, board.main_metric, end) for end in ends))
+    above = sum(not chance.not_above for chance in tested)
+    return (
+        f"Above chance: {above} of {plural(len(tested), 'row')}. With unrelated labels, their "
+        f"predictions would score {level}."
+    )
+
+
+def literature_line(board: Board) -> str:
+    if not (best := board.literature_best):
+        return ""
+    theirs, ours = (number(board, board.main_metric, score) for score in (best.theirs, best.ours))
+    return (
+        f"The literature's best, {theirs} ({best.name}; {best.source}), is {best.position} the "
+        f"interval of the best row: {ours}{' by fold' * best.by_fold}, "
+        f"{interval_text(board, best.interval)}."
+    )
 
 
 def remarks(row: Row) -> list[str]:
@@ -105,6 +153,7 @@ def remarks(row: Row) -> list[str]:
     return [
         *(["floor"] if row.floor else []),
         *row.labels,
+        *([NOT_ABOVE] if row.chance and row.chance.not_above else []),
         *([f"runs {row.identity.model}"] if renamed else []),
         *(backbone.partition("@")[0] for backbone in row.backbones),
         *([f"transcripts: {re.split('@| [(]', transcripts)[0]}"] if transcripts else []),
@@ -122,7 +171,7 @@ def withdrawn(board: Board) -> Table:
         }
         for row in board.withdrawn
     ]
-    return _table("No longer ranked", rows)
+    return table_of("No longer ranked", rows)
 
 
 def history(board: Board) -> Table:
@@ -131,7 +180,7 @@ def history(board: Board) -> Table:
         | {"why": e.reason}
         for e in board.history
     ]
-    return _table("History", rows)
+    return table_of("History", rows)
 
 
 def reported(board: Board, room: int) -> Table:
@@ -153,9 +202,11 @@ def reported(board: Board, room: int) -> Table:
         for row in board.reported
     ]
     notes = [f"{source}: {note}" for source, note in board.reported_notes.items()]
+    if any(row.by_fold and row.distance for row in board.reported):
+        notes.append(BY_FOLD)
     if left_out := len(every) - len(names):
         notes.append(f"The site, the CSV and the JSON have {plural(left_out, 'more metric')}.")
-    return _table("Reported in the literature, not ranked", rows, notes)
+    return table_of("Reported in the literature, not ranked", rows, notes)
 
 
 def reported_metrics(board: Board) -> list[str]:
@@ -197,7 +248,20 @@ def interval_text(board: Board, interval: Sequence[float] | None) -> str:
 
 
 def verdict_text(standing: str) -> str:
-    return "no verdict" if standing == "untested" else standing
+    return {"untested": "no verdict", "tied": "not separated"}.get(standing, standing)
+
+
+def ranks_text(row: Row) -> str:
+    return " to ".join(map(str, dict.fromkeys(row.possible_ranks or ())))
+
+
+def gap_interval_text(board: Board, against_best: Verdict | None) -> str:
+    return interval_text(board, against_best.swapped().interval if against_best else None)
+
+
+def chance_text(board: Board, row: Row) -> str:
+    chance = row.chance
+    return chance.describe(number(board, board.main_metric, chance.score)) if chance else ""
 
 
 def p_text(p: float | None) -> str:
@@ -210,7 +274,7 @@ def aso_text(eps_min: float | None) -> str:
     return "" if eps_min is None else f"{eps_min:.2f}"
 
 
-def _table(title: str, rows: Sequence[dict[str, str]], notes: Sequence[str] = ()) -> Table:
+def table_of(title: str, rows: Sequence[dict[str, str]], notes: Sequence[str] = ()) -> Table:
     """Without the columns that are empty."""
     headers = [name for name in (rows[0] if rows else ()) if any(row[name] for row in rows)]
     return Table(title, headers, [[row[name] for name in headers] for row in rows], notes)

@@ -58,7 +58,7 @@ def _meetings(board: Board) -> dict[str, dict[str, Meeting]]:
     """By a row's id, then by the other's."""
     meetings: dict[str, dict[str, Meeting]] = defaultdict(dict)
     for pair in board.pairs:
-        undecided = "untested" if pair.p_value is None else "tied"
+        undecided = "untested" if pair.no_verdict else "tied"
         for one, other, sign in (pair.a, pair.b, 1), (pair.b, pair.a, -1):
             outcome = {one: "ahead", other: "behind"}.get(pair.winner or "", undecided)
             meetings[one][other] = Meeting(

@@ -15,6 +15,13 @@ _CHECKSUMS = {
     "F.zip": "081b499ffeeefc660443a4615572543f635f7f8e96a6a754e31cc448f3a3a8ed",
     "S.zip": "6d3880381b687529e2c0651e07368bb32fc1efc84cf69f52c0d6ffd85f86f92b",
 }
+_FINGERPRINTS = {
+    "bonn": "a1ed9610cd89d3e1f9148165544f0284",
+    "bonn_a_c_e": "7feb29156b44a3a8f4b6756f7343bf7f",
+    "bonn_a_e": "49824cdda18533a4badc6c5c9c053d7d",
+    "bonn_ab_cd": "f95f6642b33428c26a96b2996b0e366b",
+    "bonn_ab_cde": "5556ea6c4764cb2308328cc4d7af83c5",
+}
 
 BONN = Corpus(
     name="bonn",
@@ -49,6 +56,7 @@ def _case(name: str, **sets_by_class: str) -> TaskSpec:
         scheme="k_fold",
         folds=10,
         n_samples=SEGMENTS_PER_SET * len("".join(sets_by_class.values())),
+        fingerprint=_FINGERPRINTS[name],
     )
     return TaskSpec(
         name=name,

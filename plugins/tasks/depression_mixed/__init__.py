@@ -41,6 +41,7 @@ def bench_tasks() -> list[TaskSpec]:
         summary="stratified 5-fold, with an author's posts and copies of a post together",
         scheme="k_fold",
         n_samples=sum(COUNTS.values()),
+        fingerprint="2154abf39cd84ec3178194b5eba11a1a",
     )
     published = strict.replace(
         name="published", summary="one stratified 80/20 split", scheme="holdout", grouped=False

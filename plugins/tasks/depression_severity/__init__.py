@@ -38,6 +38,7 @@ def bench_tasks() -> list[TaskSpec]:
         summary="stratified 5-fold, with the segments of a post and copies of a text together",
         scheme="k_fold",
         n_samples=sum(COUNTS.values()),
+        fingerprint="1baa9e645c74ecb507d851a2133f762d",
     )
     published = strict.replace(name="published", summary="stratified 5-fold", grouped=False)
     task = TaskSpec(

@@ -44,6 +44,7 @@ def bench_tasks() -> list[TaskSpec]:
         summary="leave one speaker out",
         scheme="leave_group_out",
         n_samples=sum(COUNTS.values()),
+        fingerprint="23f863b4a78d040a2c47f8373ce8942a",
     )
     task = TaskSpec(
         name="emodb",

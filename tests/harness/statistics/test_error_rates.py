@@ -1,86 +1,149 @@
 """The verdict's promises, by seeded simulation. `-m slow -s` prints the rates in the docs."""
 
+from dataclasses import replace
+from itertools import combinations, product
+
 import numpy as np
 import pytest
-from simulated import World
+from simulated import evidence
+from worlds import World
 
-from harness.statistics.verdicts import judge
+from harness.statistics.verdicts import compared, judge
 
-SEED_NOISE = {"groups": 40, "group_size": 10, "difficulty": 0, "quirk": 0, "jitter": 1, "luck": 0.5}
-WORLDS = {
-    "test noise, deterministic models": World(seeds=2),
-    "test noise, rare disagreement": World(seeds=2, quirk=0.25),
-    "test noise, 10 speakers": World(groups=10, group_size=50, jitter=1),
-    "seed noise, 5 seeds": World(**SEED_NOISE),
-    "seed noise, 3 seeds": World(**SEED_NOISE, seeds=3),
-    "seed noise, 2 seeds": World(**SEED_NOISE, seeds=2),
-    "both": World(luck=0.3, jitter=0.5),
-    "both, by macro F1": World(luck=0.3, jitter=0.5, scored_by="f1_macro"),
+DESIGNS = {
+    "10 folds": {},
+    "one split": {"folds": 1},
+    "10 speakers": {"groups": 10, "speaker": 0.3},
 }
-QUICK = ["test noise, deterministic models", "seed noise, 5 seeds", "seed noise, 2 seeds"]
+# At 80%, a seed's score has a deviation of 1 point when small, and of 5 to 9 when dominant.
+NOISES = {
+    "small": {"seed_luck": 0.02},
+    "dominant by fold": {"fold_luck": 1.0},
+    "dominant by seed": {"seed_luck": 0.4},
+    "dominant in a quarter": {"seed_luck": (0.3, 0, 0, 0), "jitter": (0.6, 0.2, 0.2, 0.2)},
+}
+CELLS = [
+    (design, noise, seeds)
+    for design, noise, seeds in product(DESIGNS, NOISES, (2, 3, 5))
+    if (design, noise) != ("one split", "dominant by fold")
+]
+QUICK = [
+    ("10 folds", "dominant by seed", 2),
+    ("one split", "dominant in a quarter", 3),
+    ("10 speakers", "small", 5),
+]
+OTHER_WORLDS = {
+    "48 samples, deterministic": World(48, 48, 1, quirk=1, jitter=0),
+    "48 samples, rare disagreement": World(48, 48, 1, quirk=0.25, jitter=0),
+    "10 speakers far apart": World(groups=10, speaker=0.6, jitter=0),
+    "5 seeds far apart": World(400, 40, 1, 5, difficulty=0, quirk=0, jitter=1, seed_luck=0.5),
+    "48 samples, macro F1": World(48, 48, 1, 5, quirk=1, seed_luck=0.3, scored_by="f1_macro"),
+}
+# At 91%, a seed's score has a deviation of 1 point.
+MODERATE = {
+    "10 folds": World(fold_luck=0.1, seed_luck=0.03),
+    "one split": World(folds=1, seed_luck=0.05),
+}
 
 
-SKEWED = pytest.mark.xfail(
-    strict=True, reason="covers 93%: near 100% bad seeds are rare, and five often include none"
-)
+def slow(*values):
+    return pytest.param(*values, marks=pytest.mark.slow)
 
 
-def slow(*values, marks=()):
-    return pytest.param(*values, marks=[pytest.mark.slow, *marks])
+def world_of(design, noise, seeds):
+    return World(**DESIGNS[design], **NOISES[noise], seeds=seeds)
 
 
 def rate(world, accuracies, trials, happened):
     random = np.random.default_rng(0)
-    boards = (judge(world.rows(accuracies, random)) for _ in range(trials))
-    share = np.mean([any(map(happened, verdicts)) for verdicts in boards])
-    print(f"{share:.1%} of {trials}")
+    share = np.mean([happened(world.rows(accuracies, random)) for _ in range(trials)])
+    print(f" {share:.1%} of {trials}")
     return share
 
 
-@pytest.mark.parametrize(
-    ("world", "trials"), [*((name, 200) for name in QUICK), *(slow(name, 1000) for name in WORLDS)]
-)
-def test_equal_models_rarely_get_a_winner(world, trials):
-    assert rate(WORLDS[world], [0.8, 0.8], trials, lambda verdict: verdict.winner) <= 0.05
+def error(share, trials):
+    """How far a simulated rate may stray from the true one."""
+    return 2 * np.sqrt(share * (1 - share) / trials)
+
+
+def any_winner(rows):
+    """Holm's first step, without the cost of every p."""
+    pairs = list(combinations(compared(rows).values(), 2))
+    gaps = (a.minus(b) for a, b in pairs)
+    return any(abs(gap.value) > gap.margin(0.05 / len(pairs)) for gap in gaps)
+
+
+def test_the_simulations_shortcuts_are_the_real_evidence_and_verdict():
+    world, random = World(fold_luck=0.3), np.random.default_rng(0)
+    (right,) = world.right([0.8], random)
+    real, quick = evidence(right, world.group_of, fold_of=world.fold_of), world.evidence(right)
+    assert quick.jackknife.by_group == pytest.approx(real.jackknife.by_group)
+    assert quick.jackknife.by_fold == pytest.approx(real.jackknife.by_fold)
+
+    boards = [world.rows([0.85, 0.8, 0.8], random) for _ in range(30)]
+    found = [any(verdict.winner for verdict in judge(rows)) for rows in boards]
+    assert 0 < sum(found) < len(boards)
+    assert list(map(any_winner, boards)) == found
 
 
 @pytest.mark.parametrize(
-    ("world", "rows", "trials"),
+    ("design", "noise", "seeds", "rows", "trials"),
     [
-        ("test noise, deterministic models", 8, 80),
-        slow("test noise, deterministic models", 12, 300),
-        slow("seed noise, 5 seeds", 12, 200),
+        *((*cell, rows, 200) for cell in QUICK for rows in (2, 12)),
+        *(slow(*cell, *size) for cell in CELLS for size in [(2, 2000), (12, 500), (30, 300)]),
     ],
 )
-def test_the_best_of_many_equal_models_rarely_beats_any(world, rows, trials):
+def test_equal_models_rarely_get_a_winner(design, noise, seeds, rows, trials):
     """Any winner at all counts, so this covers the row that is picked as best."""
-    assert rate(WORLDS[world], [0.8] * rows, trials, lambda verdict: verdict.winner) <= 0.05
+    found = rate(world_of(design, noise, seeds), [0.8] * rows, trials, any_winner)
+    assert found <= 0.05 + error(0.05, trials)
+
+
+@pytest.mark.parametrize(
+    ("world", "trials"),
+    [("48 samples, deterministic", 200), *(slow(name, 1000) for name in OTHER_WORLDS)],
+)
+def test_equal_models_rarely_get_a_winner_in_other_worlds(world, trials):
+    assert rate(OTHER_WORLDS[world], [0.8, 0.8], trials, any_winner) <= 0.05
 
 
 def test_without_the_correction_the_best_of_many_would_often_win():
-    world = WORLDS["test noise, deterministic models"]
-    assert rate(world, [0.8] * 8, 40, lambda verdict: verdict.p_unadjusted < 0.05) > 0.1
+    def uncorrected(rows):
+        return any(verdict.p_unadjusted < 0.05 for verdict in judge(rows))
+
+    assert rate(World(jitter=0), [0.8] * 8, 40, uncorrected) > 0.1
+
+
+def test_one_seed_would_often_give_a_false_winner_so_it_gives_no_verdict():
+    def as_if_deterministic(rows):
+        assert judge(rows)[0].p_value is None
+        return any_winner({name: replace(row, deterministic=True) for name, row in rows.items()})
+
+    world = world_of("10 folds", "dominant by seed", seeds=1)
+    assert rate(world, [0.8, 0.8], 200, as_if_deterministic) > 0.5
+
+
+@pytest.mark.parametrize(
+    ("design", "trials"), [*((name, 40) for name in MODERATE), *(slow(n, 500) for n in MODERATE)]
+)
+def test_eight_points_are_found_with_three_seeds_among_twelve_rows(design, trials):
+    accuracies = [0.95, 0.87, *np.linspace(0.8, 0.94, 10)]
+    found = rate(MODERATE[design], accuracies, trials, lambda r: judge(r)[0].winner == "model0")
+    assert found >= 0.9
 
 
 @pytest.mark.parametrize(
     ("world", "trials"),
     [
-        (World(groups=500, luck=0.05, jitter=0.5), 50),
-        slow(World(groups=500, luck=0.05, jitter=0.5), 400),
-        slow(World(groups=500, seeds=2, difficulty=0), 400),  # errors that are unrelated
+        *((OTHER_WORLDS[name], 1000) for name in ["10 speakers far apart", "5 seeds far apart"]),
+        *(slow(world_of(*cell), 2000) for cell in CELLS if "quarter" not in cell[1]),
+        *(slow(world, 2000) for world in OTHER_WORLDS.values() if world.scored_by == "accuracy"),
     ],
 )
-def test_ten_points_on_500_samples_are_found(world, trials):
-    assert rate(world, [0.85, 0.75], trials, lambda verdict: verdict.winner == "model0") >= 0.9
+@pytest.mark.parametrize("accuracy", [slow(0.8), 0.9, slow(0.95)])
+def test_the_interval_covers_the_true_score(world, trials, accuracy):
+    def covers(rows):
+        low, high = rows["model0"].interval()
+        return low <= accuracy <= high
 
-
-@pytest.mark.parametrize(
-    ("world", "trials"),
-    [("both", 200), slow("both", 1000), slow("seed noise, 5 seeds", 1000, marks=[SKEWED])],
-)
-def test_the_interval_covers_the_true_score(world, trials):
-    random = np.random.default_rng(0)
-    intervals = [WORLDS[world].rows([0.9], random)["model0"].interval() for _ in range(trials)]
-    covered = np.mean([low <= 0.9 <= high for low, high in intervals])
-    print(f"{covered:.1%} of {trials}")
-    assert covered >= 0.95 - 2 * np.sqrt(0.95 * 0.05 / trials)
+    assert rate(world, [accuracy], trials, covers) >= 0.94

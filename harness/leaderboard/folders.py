@@ -1,0 +1,53 @@
+"""Where published boards are: in the user's folder, and among those installed with bench."""
+
+from importlib.util import find_spec
+from pathlib import Path
+
+from ..errors import BenchError
+from ..results.finding import matches
+from .board import Board
+from .build import read_boards
+from .ledger import continues
+
+PUBLISHED = Path("leaderboards")
+INSTALLED = "harness_leaderboards"  # the project's own published folder, as the wheel installs it
+
+
+def published_folders(named: Path | None = None) -> list[Path]:
+    """The one that the user named or else, where they exist, ./leaderboards and the installed."""
+    if named:
+        if not named.is_dir():
+            raise BenchError(f"There is no folder {named}.")
+        return [named]
+    spec = find_spec(INSTALLED)
+    installed = map(Path, spec.submodule_search_locations or []) if spec else []
+    distinct: dict[Path, Path] = {}
+    for folder in filter(Path.is_dir, [PUBLISHED, *installed]):
+        distinct.setdefault(folder.resolve(), folder)
+    return list(distinct.values())
+
+
+def published_boards(named: Path | None = None, tasks: str = "all") -> dict[Path, list[Board]]:
+    """Each folder's boards as they were last built, without those that another one repeats."""
+    found = [
+        (root, board)
+        for root in published_folders(named)
+        for board in read_boards(root)
+        if matches(tasks, board.task)
+    ]
+    filled = {_protocol(board) for _, board in found if board.history}
+    shown: list[Board] = []
+    by_folder: dict[Path, list[Board]] = {}
+    for root, board in found:
+        if board.history:
+            repeated = any(continues(other.history, board.history) for other in shown)
+        else:  # it has only reported results, which any board of its protocol shows
+            repeated = _protocol(board) in {*filled, *map(_protocol, shown)}
+        if not repeated:
+            shown.append(board)
+            by_folder.setdefault(root, []).append(board)
+    return by_folder
+
+
+def _protocol(board: Board) -> tuple[str, str, int]:
+    return board.task, board.protocol, board.protocol_version
