@@ -16,8 +16,8 @@ from ..specs.metric import MetricSpec
 from .estimate import ALPHA, SMALLEST_P
 from .evidence import Evidence
 
-# Shuffles: as many as hold this many samples in all, within these limits.
-BUDGET, FEWEST, MOST = 1_000_000, 20, 200
+# There are as many shuffles as hold BUDGET samples in all, so that large corpora stay quick.
+BUDGET, FEWEST_SHUFFLES, MOST_EXCHANGES = 1_000_000, 20, 200
 # In cross-validation each fold's labels train the others' models, so every pair of samples counts
 # twice, and scores on data without signal vary twice as much as shuffled labels show.
 CROSS_VALIDATION = 2
@@ -56,12 +56,13 @@ def chance_of_run(
 def against_chance(by_seed: Sequence[Predictions], evidence: Evidence) -> Chance | None:
     """The test of each seed's predictions, of which `evidence` was made. None without a score."""
     first, metric = by_seed[0], evidence.metric
-    count = min(max(BUDGET // len(first), FEWEST), MOST)
+    count = max(BUDGET // len(first), FEWEST_SHUFFLES)
     unrelated = _scores(by_seed, metric, _rotations(first.truth, count))
     if not (math.isfinite(evidence.mean) and len(unrelated)):
         return None
     score = float(unrelated.mean())
-    shuffled = _scores(by_seed, metric, _exchanges(first.truth, first.groups, count))
+    exchanges = _exchanges(first.truth, first.groups, min(count, MOST_EXCHANGES))
+    shuffled = _scores(by_seed, metric, exchanges)
     if not (evidence.test_noise and len(shuffled)):
         return Chance(score=score, p_value=None)
     lead = round(metric.sign * (evidence.mean - score), 12)
@@ -87,7 +88,8 @@ def _scores(
 def _rotations(truth: np.ndarray, count: int) -> Iterator[np.ndarray]:
     """Shuffled labels, such that each sample meets every label in proportion."""
     labels, order = np.sort(truth), _permutations(len(truth), 1)[0]
-    for shift in np.unique(np.arange(count) * len(truth) // count):
+    count = min(count, len(truth))
+    for shift in np.arange(count) * len(truth) // count:
         yield labels[(order + shift) % len(truth)]
 
 

@@ -55,6 +55,7 @@ def design_effect(rows: Iterable[SeedVariance]) -> float:
     freedoms = np.array([row.seeds - 1 for row in varying])
     # Each ratio is its own weight, so that steady rows cannot vouch for an erratic one.
     weights = ratios / ratios.sum()
-    freedom = 1 / (weights**2 / freedoms).sum()  # Satterthwaite's
+    # Satterthwaite's, less one row's: an erratic row may have looked steady by luck.
+    freedom = max(1 / (weights**2 / freedoms).sum() - freedoms.min(), freedoms.min())
     uncertainty = (stdtrit(freedom, ALPHA / 2) / ndtri(ALPHA / 2)) ** 2
     return max(float(weights @ ratios * uncertainty), 1.0)

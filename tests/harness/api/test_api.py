@@ -117,7 +117,7 @@ def test_a_bad_call_is_refused_before_any_work(tmp_path, model, options, message
 
 def test_a_registered_metric_becomes_a_column(capsys):
     bench("run --task toy --model toy_model --metric specificity --metric class_recall")
-    *_, header, _, row = capsys.readouterr().out.splitlines()
+    *_, header, _, row = capsys.readouterr().out.partition("\n\nAgainst chance")[0].splitlines()
     scores = dict(zip(header.split()[1:], row.split()[1::3], strict=True))
 
     assert scores["specificity"] == scores["class_recall:well"]

@@ -245,7 +245,7 @@ def test_it_can_be_published_but_not_recomputed(bench, tmp_path):
     ]
     import_run(write(rows), toys.task(), "theirs", Store(Path("results")), data=tmp_path)
     bench("leaderboard", "publish")
-    (row,) = json.loads(bench("leaderboard", "verify", "--json"))["rows"]
+    (row,) = json.loads(bench("leaderboard", "verify", "--task", "toy", "--json"))["rows"]
 
     for kind in ("md", "csv", "json", "tex"):
         (board,) = Path("leaderboards/toy").glob(f"*/board.{kind}")

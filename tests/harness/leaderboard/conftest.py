@@ -6,7 +6,7 @@ import pytest
 import simulated
 
 from harness.cli import main
-from harness.leaderboard import build
+from harness.leaderboard import build, folders
 from harness.registry import Registry
 from harness.results.store import Store
 
@@ -32,6 +32,11 @@ class Project:
         self.store(*runs, results=results)
         return self.bench("leaderboard", "publish", "--results", results, status=status)
 
+    def install(self, monkeypatch):
+        """Make what has been published the boards that came with bench."""
+        (self.root / "leaderboards").rename(self.root / "installed_boards")
+        monkeypatch.syspath_prepend(self.root)
+
     def boards(self):
         return build.read_boards(self.root / "leaderboards")
 
@@ -50,7 +55,8 @@ class Project:
 
 @pytest.fixture
 def project(tmp_path, monkeypatch, capsys):
-    """Without the boards of the built-in tasks' reported results, which are many."""
+    """Without the boards of the built-in tasks' reported results, or the installed ones."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(build, "built_in", Registry)
+    monkeypatch.setattr(folders, "INSTALLED", "installed_boards")
     return Project(tmp_path, capsys)

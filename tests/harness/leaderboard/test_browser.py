@@ -97,7 +97,7 @@ def test_filtering_keeps_the_rows_with_every_word(page):
     page.open("toy/*/board.html")
     page.find("#ranking-filter").send_keys("ETA")
     assert (page.models(), page.find("output").text) == (["zeta", "beta"], "2 of 4")
-    page.find("#ranking-filter").send_keys(" tied")
+    page.find("#ranking-filter").send_keys(" separated")
     assert page.models() == ["beta"]
 
 
@@ -130,7 +130,7 @@ def test_links_lead_from_the_overview_to_a_models_details(page):
     assert page.each("#curves polyline", "e.points.length") == [40] * 3
     assert "toys:NearestMean" in page.find("#provenance").text
     against_best = page.each("#others tbody tr:first-child > *")
-    assert against_best[:3] == ["zeta", "tied", "-5.00"]
+    assert against_best[:3] == ["zeta", "not separated", "-5.00"]
     low, high = map(float, against_best[3].split(" to "))
     assert (low + high) / 2 == pytest.approx(-5, abs=0.01)
 

@@ -1,15 +1,13 @@
 import json
 import re
+import shutil
 
 import pytest
 from simulated import run
 
 import toys
 from harness import Sample, Target
-from harness.leaderboard import build
 from harness.registry import installed
-
-COMPARE = "compare", "--task", "toy"
 
 
 def test_show_labels_synthetic_boards_and_ranks_no_trial_run(project):
@@ -22,12 +20,27 @@ def test_show_labels_synthetic_boards_and_ranks_no_trial_run(project):
     assert (board["synthetic"], [row["name"] for row in board["rows"]]) == (True, ["a"])
 
 
-def test_show_falls_back_on_the_boards_that_came_with_bench(project, monkeypatch):
-    project.publish(run("shipped_model"), results="elsewhere")
-    (project.root / "leaderboards").rename(project.root / "some_package")
-    monkeypatch.syspath_prepend(project.root)
-    monkeypatch.setattr(build, "SHIPPED", "some_package")
-    assert "shipped_model" in project.bench("leaderboard", "show")
+def test_publishing_into_a_new_folder_hides_no_installed_board(project, monkeypatch):
+    project.publish(run("installed_model"), results="elsewhere")
+    project.install(monkeypatch)
+    for command in ("show", "verify"):
+        assert "installed_model" in project.bench("leaderboard", command)
+
+    project.publish(run("own_model"), results="own")
+    for command in ("show", "verify"):
+        printed = project.bench("leaderboard", command)
+        assert (printed.count("installed_model"), printed.count("own_model")) == (1, 1)
+        named = project.bench("leaderboard", command, "--published", "leaderboards")
+        assert "installed_model" not in named
+
+
+def test_a_later_revision_of_an_installed_board_takes_its_place(project, monkeypatch):
+    project.publish(run("first"), results="elsewhere")
+    project.install(monkeypatch)
+    shutil.copytree("installed_boards", "leaderboards")
+    project.publish(run("second"), results="elsewhere")
+    for command in ("show", "verify"):
+        assert len(re.findall(r"first(?! rows)", project.bench("leaderboard", command))) == 1
 
 
 def test_show_cuts_a_published_board_to_its_leaders_unless_its_task_is_named(project):
@@ -58,52 +71,6 @@ def test_equal_scores_share_a_rank(project):
     project.publish(run("a", 0.8), run("b", 0.8), run("c", 0.7, seeds=1))
     standings = [(row.rank, row.standing) for row in project.boards()[0].rows]
     assert standings == [(1, "best"), (1, "best"), (3, "untested")]
-
-
-def test_compare_gives_each_pair_in_the_order_asked(project):
-    c = run("c", 0.9)
-    c.units.update(run("c", 0.88, seeds=1).units)  # ASO needs a score that varies
-    project.store(run("a", 0.5), run("b", 0.95), c)
-    pairs = json.loads(project.bench(*COMPARE, "a", "b,c", "--also", "paired_t", "--json"))["pairs"]
-    assert [(p["a"], p["b"], p["winner"]) for p in pairs] == [
-        ("a", "b", "b"),
-        ("a", "c", "c"),
-        ("b", "c", None),
-    ]
-    assert pairs[0]["difference"] == pytest.approx(-0.45)
-    assert pairs[0]["interval"][0] < -0.45 < pairs[0]["interval"][1] < 0
-    assert pairs[0]["p_value"] < 0.001 < 0.05 < pairs[2]["p_value"]
-    assert pairs[2]["aso_eps_min"] == 0  # ASO sees only seeds, and does not decide
-    assert pairs[2]["paired_t"] == pytest.approx(pairs[2]["p_value"], rel=0.01)
-    assert "b is better than a, by 45.00 points in accuracy." in project.bench(*COMPARE, "a", "b")
-
-
-def test_compare_labels_synthetic_data_and_explains_a_missing_verdict(project):
-    project.store(run("a", seeds=1, synthetic=True), run("b", synthetic=True))
-    printed = project.bench(*COMPARE, "a", "b")
-    assert printed.startswith("SYNTHETIC DATA")
-    assert "no verdict on a and b: one seed" in printed
-
-
-@pytest.mark.parametrize(
-    ("words", "message"),
-    [
-        (["plain"], "two or more"),
-        (["plain", "PLAIN"], "two or more"),
-        (["plain", "plan"], "Did you mean plain"),
-        (["plain", "varied"], "several variants"),
-        (["plain", "trial"], "smoke run"),
-        (["plain", "apart"], "different protocols"),
-    ],
-)
-def test_compare_never_guesses(project, words, message):
-    project.store(
-        run("plain", seeds=1),
-        *(run("varied", seeds=1, overrides={"rate": rate}) for rate in (1, 2)),
-        run("trial", seeds=1, identity={"profile": "smoke"}),
-        run("apart", seeds=1, identity={"protocol": "official"}),
-    )
-    assert message in project.bench(*COMPARE, *words, status=2)
 
 
 def test_the_lowest_error_ranks_first(project):

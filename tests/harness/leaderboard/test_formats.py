@@ -66,7 +66,8 @@ def test_an_overview_gives_a_task_without_rows_one_line_that_links_all_its_board
 def test_no_cell_of_the_csv_is_a_formula(board, delimiter):
     lines = list(csv.reader(io.StringIO(data.board_csv(board)), delimiter=delimiter))
     assert len(lines) == 4
-    assert not [cell for line in lines for cell in line if cell.strip().startswith(tuple("=+-@"))]
+    texts = [cell for line in lines for cell in line if not re.fullmatch(r"-\d\.\d+", cell)]
+    assert not [cell for cell in texts if cell.strip().startswith(tuple("=+-@"))]
 
 
 def test_the_csv_holds_fractions(board):

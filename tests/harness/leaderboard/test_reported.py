@@ -94,6 +94,26 @@ def test_figures_come_best_first_and_each_row_keeps_one(report):
     assert [row[:3] for row in table.rows] == [["2", "80", ""], ["1", "9.5", ""], ["0", "", "99"]]
 
 
+@pytest.mark.parametrize(("theirs", "position"), [(60, "below"), (85, "inside"), (99, "above")])
+def test_the_best_row_is_set_against_the_best_comparable_figure(report, theirs, position):
+    other_split = TABLE.replace("85.50", "100").replace("rows", "comparable = false\nrows")
+    report(TABLE.replace("85.50", "50") + TABLE.replace("85.50", str(theirs)) + other_split)
+    (board,) = local_boards([run("a", 0.5), run("unpublished", 0.8)])
+    best = board.literature_best
+    assert (best.theirs, best.ours, best.position) == (theirs / 100, 0.8, position)
+    assert f"is {position} the interval of the best row" in tables.literature_line(board)
+
+
+@pytest.mark.parametrize(("by_fold", "ours"), [("true", "fold_mean"), ("false", "mean")])
+def test_a_mean_over_folds_is_set_against_our_mean_over_folds(report, by_fold, ours):
+    table = TABLE.replace('accuracy = "85.50 ± 1.00"', 'ece = "0.100"')
+    report(table.replace("rows", f"by_fold = {by_fold}\nrows"))
+    (board,) = local_boards([run("a", folds=5)])
+    ece = board.rows[0].scores["ece"]
+    assert ece.fold_mean > ece.mean + 0.05
+    assert board.reported[0].distance == {"ece": pytest.approx(getattr(ece, ours) - 0.1)}
+
+
 def test_fractions_are_read_as_printed(report):
     report(TABLE.replace("85.50 ± 1.00", "0.855").replace("rows", "fractions = true\nrows"))
     assert local_boards([run("a", seeds=1)])[0].reported[0].scores["accuracy"].value == 0.855

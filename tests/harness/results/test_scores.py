@@ -1,10 +1,13 @@
 import numpy as np
 import pytest
-from sklearn.metrics import f1_score
+import simulated
+from sklearn.metrics import confusion_matrix, f1_score
 
 import toys
+from harness import MetricSpec, Target
 from harness.registry import installed
 from harness.results.run import Run
+from harness.results.scorer import Scorer
 from harness.results.scores import score_run
 
 
@@ -43,3 +46,46 @@ def test_a_score_that_only_some_seeds_define_is_left_out(tmp_path):
 
     assert "precision" not in scores
     assert scores["accuracy"].per_seed[1] == 1
+
+
+def by_scikit_learn(predictions):
+    """Raises on one class, and on three."""
+    tn, fp, fn, tp = confusion_matrix(predictions.truth, predictions.predicted).ravel()
+    return (tp + tn) / (tp + tn + fp + fn)
+
+
+def test_a_metric_that_needs_two_classes_is_given_nothing_else():
+    metric = MetricSpec(name="pair", summary="", function=by_scikit_learn, needs_two_classes=True)
+    predictions = simulated.run("a", 1.0).predictions(0)
+    scorer = Scorer(metric)
+
+    assert scorer(predictions) == 1
+    assert np.isnan(scorer(predictions.take(predictions.truth == 1)))
+    assert scorer.error is None
+    assert not metric.applies_to(Target(name="three", classes=("a", "b", "c")))
+
+
+@pytest.mark.parametrize("function", ["math:sqrt", "no_such_module:metric", "builtins:vars"])
+@pytest.mark.parametrize("external", [None, "labels"])
+def test_a_metric_that_fails_costs_only_its_own_score(function, external, caplog):
+    broken = MetricSpec(name="broken", summary="", function=function)
+    scores = score_run(simulated.run("a", external=external), [broken, *installed().metrics])
+
+    assert (scores["accuracy"].mean, "broken" in scores) == (pytest.approx(0.8), False)
+    (warning,) = caplog.messages
+    assert warning.startswith("a has no broken: ")
+
+
+@pytest.mark.parametrize(
+    ("collapsed", "labels"),
+    [
+        ([(0, 0)], []),
+        ([(1, 0), (1, 1)], ["predicts one class in 1 of 2 seeds"]),
+        ([(0, 0), (0, 1), (1, 0), (1, 1)], ["predicts one class"]),
+    ],
+)
+def test_one_class_is_said_of_whole_seeds_and_not_of_a_fold(collapsed, labels):
+    run = simulated.run("a", seeds=2)
+    for unit in collapsed:
+        run.units[unit].output[:] = [[0.9, 0.1]] * 30
+    assert run.labels == labels

@@ -1,13 +1,15 @@
 """The verdict's promises, by seeded simulation. `-m slow -s` prints the rates in the docs."""
 
 from dataclasses import replace
-from itertools import combinations, product
+from itertools import product
 
 import numpy as np
 import pytest
+from scipy.special import ndtri
 from simulated import evidence
 from worlds import World
 
+from harness.statistics import verdicts
 from harness.statistics.verdicts import compared, judge
 
 DESIGNS = {
@@ -67,10 +69,16 @@ def error(share, trials):
 
 
 def any_winner(rows):
-    """Holm's first step, without the cost of every p."""
-    pairs = list(combinations(compared(rows).values(), 2))
-    gaps = (a.minus(b) for a, b in pairs)
-    return any(abs(gap.value) > gap.margin(0.05 / len(pairs)) for gap in gaps)
+    """Holm's first step. Most pairs fall short of a part of their margin, and need no test."""
+    rows = list(compared(rows).values())
+    a, b = np.triu_indices(len(rows), 1)
+    alpha, means = 0.05 / len(a), np.array([row.mean for row in rows])
+    left_out = np.array([row.jackknife.scores for row in rows])
+    seeds = np.array([row.seed_noise.squared_margin(alpha) for row in rows])
+    groups = (left_out.shape[1] - 1) * (left_out[a] - left_out[b]).var(axis=1)
+    far = (means[a] - means[b]) ** 2 > seeds[a] + seeds[b] + groups * ndtri(alpha / 2) ** 2
+    gaps = (rows[one].minus(rows[other]) for one, other in zip(a[far], b[far], strict=True))
+    return any(abs(gap.value) > gap.margin(alpha) for gap in gaps)
 
 
 def test_the_simulations_shortcuts_are_the_real_evidence_and_verdict():
@@ -112,6 +120,14 @@ def test_without_the_correction_the_best_of_many_would_often_win():
         return any(verdict.p_unadjusted < 0.05 for verdict in judge(rows))
 
     assert rate(World(jitter=0), [0.8] * 8, 40, uncorrected) > 0.1
+
+
+@pytest.mark.parametrize("trials", [40, slow(500)])
+def test_taking_the_folds_as_independent_would_fail_where_a_seed_is_lucky_in_all(
+    trials, monkeypatch
+):
+    monkeypatch.setattr(verdicts, "design_effect", lambda rows: 1)
+    assert rate(world_of("10 folds", "dominant by seed", 3), [0.8] * 12, trials, any_winner) > 0.5
 
 
 def test_one_seed_would_often_give_a_false_winner_so_it_gives_no_verdict():

@@ -73,6 +73,19 @@ def test_two_rows_that_no_seed_moves_give_no_value():
     assert aso.eps_min(scores([0.95] * 3), scores(A), 1) == 0
 
 
+def test_under_cross_validation_it_compares_the_folds_of_all_seeds():
+    def by_fold(*seeds):
+        return Evidence(metric("accuracy"), np.mean(seeds, axis=1), per_fold=np.array(seeds))
+
+    a, b = by_fold(A, np.add(A, 0.001), np.add(A, 0.002)), by_fold(B, B, np.add(B, 0.001))
+    assert aso.eps_min(scores(a.per_seed), scores(b.per_seed), 1) == 0
+    flat = scores(a.per_fold.ravel()), scores(b.per_fold.ravel())
+    assert aso.eps_min(a, b, 1) == aso.eps_min(*flat, 1) > 0.1
+
+    repeated = aso.eps_min(by_fold(A, A, A), by_fold([*B, np.nan]), 1)
+    assert repeated == aso.eps_min(scores(A), scores(B), 1)
+
+
 def test_fewer_than_three_runs_give_no_value():
     assert aso.eps_min(scores(A), scores(B[:2]), 1) is None
 

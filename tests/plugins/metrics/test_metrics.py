@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import stats
 from sklearn import metrics as sk
 
 from harness import Predictions, Target
@@ -43,6 +44,8 @@ def test_scores_of_any_classes_agree_with_scikit_learn(seed, classes):
         "precision_macro": prf(average="macro")[0],
         "f1_macro": prf(average="macro")[2],
         "auroc": sk.roc_auc_score(truth, of_ranking, multi_class="ovr"),
+        "auprc": sk.average_precision_score(np.eye(classes)[truth], output),
+        "mcc": sk.matthews_corrcoef(truth, predicted),
         "brier": sk.brier_score_loss(truth, output),
         "nll": sk.log_loss(truth, output),
     }
@@ -72,9 +75,34 @@ def test_binary_scores_are_about_the_positive_class(seed, positive):
 
 
 def test_errors_of_numbers():
-    assert scores([1.0, 2, 3], [2.0, 2, -1]) == pytest.approx(
-        {"rmse": (17 / 3) ** 0.5, "mae": 5 / 3}
-    )
+    found = scores([1.0, 2, 3], [2.0, 2, -1])
+    assert (found["rmse"], found["mae"]) == pytest.approx(((17 / 3) ** 0.5, 5 / 3))
+
+
+@given(st.integers(0, 10**6))
+def test_correlations_agree_with_scipy_and_lin(seed):
+    random = np.random.default_rng(seed)
+    truth = np.append([0.0, 9], random.integers(9, size=20))
+    output = truth / 2 + random.integers(6, size=len(truth))
+    (of_truth, shared), (_, of_output) = np.cov(truth, output, bias=True)
+    found = scores(truth, output)
+
+    assert found["pearson"] == pytest.approx(stats.pearsonr(truth, output).statistic)
+    assert found["spearman"] == pytest.approx(stats.spearmanr(truth, output).statistic)
+    shift = truth.mean() - output.mean()
+    assert found["ccc"] == pytest.approx(2 * shared / (of_truth + of_output + shift**2))
+
+
+@given(st.integers(0, 10**6), st.sampled_from([0, 1]))
+def test_the_curves_are_about_the_positive_class(seed, positive):
+    truth, output = draw(seed, 2)
+    pair = truth == positive, output[:, positive]
+    false_alarms, hits, _ = sk.roc_curve(*pair)
+    found = scores(truth, output, positive="ab"[positive])
+
+    assert found["auprc"] == pytest.approx(sk.average_precision_score(*pair))
+    assert found["sensitivity_at_90"] == pytest.approx(np.interp(0.1, false_alarms, hits))
+    assert found["sensitivity_at_95"] == pytest.approx(np.interp(0.05, false_alarms, hits))
 
 
 def test_what_the_model_leaves_undefined_counts_as_zero():

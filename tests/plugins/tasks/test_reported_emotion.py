@@ -45,7 +45,7 @@ def test_no_system_is_on_a_board_twice_and_no_board_has_two_names(entries):
 def test_no_run_is_set_against_a_figure_from_another_split(entries):
     for task, table, row in entries:
         other_split = task.corpus.name == "ramas" or table.source.endswith(("5.3", "5.4"))
-        assert table.comparable != other_split
+        assert table.comparable != (other_split or "development" in table.source)
         assert ("development" in table.source) == table.protocol.startswith("devel")
         assert not (row.preset and "development" in table.source)
 
