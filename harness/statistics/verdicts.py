@@ -18,7 +18,7 @@ from .seeds import design_effect
 
 TEST = "paired_t"  # the comparison that decides
 BESIDE = "aso"  # the one shown beside it
-NO_SKILL = "the higher-scoring row is not above chance, so the gap shows no skill"
+NO_SKILL = "the leading row is not above chance, so the gap shows no skill"
 
 
 class PairTest(Frozen):

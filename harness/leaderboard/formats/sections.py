@@ -4,7 +4,7 @@ from ..board import Board
 from .tables import Table, gap_note, ranking, reported, withdrawn
 
 VERDICT = "#", "95% interval", "vs best", "notes"
-GAP = "gap", "gap's interval", "p", "ASO", "possible ranks", "chance", "p vs chance"
+GAP = "gap", "its interval", "p", "ASO", "possible ranks", "chance", "chance p"
 
 
 def sections(board: Board, *, reported_scores: int) -> list[Table]:
