@@ -12,7 +12,7 @@ from ..leaderboard.formats.markdown import escape
 from ..leaderboard.formats.tables import (
     Table,
     facts,
-    gap_note,
+    gap_notes,
     number,
     ranking,
     score_text,
@@ -43,7 +43,7 @@ def report_documents(entries: Sequence[Entry]) -> Iterator[ReportDocument]:
 
 def _leaderboard(board: Board) -> Section:
     table = ranking(board)
-    return _section(table._replace(title="Leaderboard", notes=[*table.notes, gap_note(board)]))
+    return _section(table._replace(title="Leaderboard", notes=[*table.notes, *gap_notes(board)]))
 
 
 def _spread(board: Board) -> Section:

@@ -1,7 +1,7 @@
 """A board as tables narrow enough to read as text. The site and the CSV have every column."""
 
 from ..board import Board
-from .tables import Table, gap_note, ranking, reported, withdrawn
+from .tables import Table, gap_notes, ranking, reported, withdrawn
 
 VERDICT = "#", "95% interval", "vs best", "notes"
 GAP = "gap", "its interval", "p", "ASO", "possible ranks", "chance", "chance p"
@@ -10,11 +10,10 @@ GAP = "gap", "its interval", "p", "ASO", "possible ranks", "chance", "chance p"
 def sections(board: Board, *, reported_scores: int) -> list[Table]:
     """`reported_scores` is how many metrics the literature's table has room for."""
     whole = ranking(board)
+    against = "Against the best row, and chance" if board.pairs else "Against chance"
     found = [
         whole.only({"model", board.main_metric, *VERDICT}),
-        whole.only({"model", *GAP})._replace(
-            title="Against the best row, and chance", notes=[gap_note(board)]
-        ),
+        whole.only({"model", *GAP})._replace(title=against, notes=gap_notes(board)),
         whole.without({board.main_metric, *VERDICT, *GAP})._replace(
             title="Other scores, and cost", notes=()
         ),

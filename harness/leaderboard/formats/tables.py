@@ -114,13 +114,14 @@ def ranking_notes(board: Board) -> list[str]:
     return list(filter(None, notes))
 
 
-def gap_note(board: Board) -> str:
+def gap_notes(board: Board) -> list[str]:
     tested = sum(pair.p_value is not None for pair in board.pairs)
-    return (
-        f"The gap is the row's {board.main_metric} minus the best's, and its 95% interval is for "
-        f"that pair alone. p and the possible ranks allow for {plural(tested, 'tested pair')} "
-        "(Holm), and p below 0.05 separates two rows."
+    gap = f"The gap is the row's {board.main_metric} minus the best's."
+    tests = (
+        "Its 95% interval is for that pair alone. p and the possible ranks allow for "
+        f"{plural(tested, 'tested pair')} (Holm), and p below 0.05 separates two rows."
     )
+    return [f"{gap} {tests}" if tested else gap] if board.pairs else []
 
 
 def chance_line(board: Board) -> str:
