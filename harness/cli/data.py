@@ -61,29 +61,29 @@ def fetch(args: Namespace) -> None:
         raise UnavailableError(f"bench cannot download this corpus.\n{how_to_obtain(task)}")
     note(f"Terms: {task.corpus.terms}")
     folder = download(task.corpus.name, task.corpus.downloads)
-    _print_contents(_contents(_load(task, folder)))
+    _print_summary(_summary(_load(task, folder)))
     print(f"{task.corpus.title} is in {folder}.")
 
 
 def add(args: Namespace) -> None:
     task = registry().tasks[args.task]
-    _print_contents(_contents(_load(task, args.path)))
+    _print_summary(_summary(_load(task, args.path)))
     remember(task.corpus, args.path)
     print(f"{task.corpus.title} will be read from {args.path.resolve()}.")
 
 
 def check(args: Namespace) -> None:
-    contents = _contents(_load(registry().tasks[args.task], args.data, args.protocol))
-    (print_json if args.json else _print_contents)(contents)
+    contents = _summary(_load(registry().tasks[args.task], args.data, args.protocol))
+    (print_json if args.json else _print_summary)(contents)
 
 
 def audit(args: Namespace) -> None:
     loaded = _load(registry().tasks[args.task], args.data, args.protocol)
-    contents, found = _contents(loaded), audit_corpus(loaded)
+    contents, found = _summary(loaded), audit_corpus(loaded)
     if args.json:
         print_json(contents | asdict(found))
     else:
-        _print_contents(contents)
+        _print_summary(contents)
         _print_audit(found)
 
 
@@ -115,23 +115,23 @@ def _load(
     task: TaskSpec, data: Path | None, only: str | None = None
 ) -> list[tuple[Protocol, Dataset]]:
     """Load and split the corpus under one protocol, or all for which the user has the labels."""
-    usable, lacking = [], []
+    usable, unavailable = [], []
     for protocol in [task.protocol(only)] if only else task.protocols:
         try:
             dataset = load_dataset(task, protocol, data)
         except NoTestSetError as error:
-            lacking.append(error)
+            unavailable.append(error)
         else:
             make_folds(dataset, protocol)
             usable.append((protocol, dataset))
     if not usable:
-        raise lacking[0]
-    for reason in lacking:
+        raise unavailable[0]
+    for reason in unavailable:
         note(str(reason))
     return usable
 
 
-def _contents(loaded: Sequence[tuple[Protocol, Dataset]]) -> dict[str, Any]:
+def _summary(loaded: Sequence[tuple[Protocol, Dataset]]) -> dict[str, Any]:
     """The corpus under the first protocol."""
     _, dataset = loaded[0]
     return {
@@ -147,7 +147,7 @@ def _contents(loaded: Sequence[tuple[Protocol, Dataset]]) -> dict[str, Any]:
     }
 
 
-def _print_contents(contents: dict[str, Any]) -> None:
+def _print_summary(contents: dict[str, Any]) -> None:
     print(contents["task"] + (f" ({SYNTHETIC})" if contents["synthetic"] else ""))
     classes = ", ".join(f"{name} {count}" for name, count in contents["class_counts"].items())
     rows = {

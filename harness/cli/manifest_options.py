@@ -36,6 +36,7 @@ def add_manifest_options(parser: ArgumentParser) -> None:
         metavar="HZ",
         help="the rate of plain-text EEG; other formats are resampled to it",
     )
+    add("--encoding", metavar="NAME", help="of text that is not Unicode (default: cp1252)")
     add("--language", type=_language, metavar="CODE", help="of the speech or text, such as en")
     add("--regression", action="store_true", help="the label is a number to predict")
     add("--classification", action="store_true", help="the label's many numbers are classes")
@@ -53,6 +54,7 @@ def manifest_options(args: Namespace) -> ManifestOptions:
         language=args.language,
         kind="regression" if args.regression else "classification" if args.classification else None,
         positive=args.positive,
+        encoding=args.encoding,
     )
 
 

@@ -1,4 +1,9 @@
-"""Zip and tar files seen alike: as a series of entries."""
+"""ZIP and tar archives behind one interface: a series of files.
+
+`extractall` is not used. For a ZIP it silently renames a path that escapes, and keeps Windows's
+backslashes in names. For a tar it writes links, through which the data filter has been bypassed
+(CVE-2025-4517), and it takes an archive that is cut between two files for a whole one.
+"""
 
 import posixpath
 import re
@@ -13,7 +18,7 @@ from pathlib import Path, PureWindowsPath
 from typing import IO, cast
 
 ARCHIVE_SUFFIX = r"\.(?:zip|tar|tar\.gz|tgz)"
-DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError, UnicodeDecodeError)
+ARCHIVE_ERRORS = (zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError, UnicodeDecodeError)
 CHUNK = 2**20
 
 _ZIP_ENCRYPTED = 0x1
@@ -21,15 +26,15 @@ _LONGEST_LINK = 4096
 
 
 @dataclass(frozen=True)
-class Entry:
-    """A file in an archive. `fault` says why it must not be unpacked."""
+class PackedFile:
+    """A file in an archive. `error` says why it must not be unpacked."""
 
     name: str
     size: int
     open: Callable[[], IO[bytes]]
     crc: int | None = None
     link_to: str | None = None
-    fault: str | None = None
+    error: str | None = None
 
 
 def is_archive(name: str) -> bool:
@@ -43,16 +48,16 @@ def crc_of(file: IO[bytes]) -> int:
     return crc
 
 
-def entries(archive: Path) -> Iterator[Entry]:
+def packed_files(archive: Path) -> Iterator[PackedFile]:
     """The archive's files. A link to one of them comes as a copy, so no link is ever written."""
-    # A tar that holds a zip passes for one, so the name has the first say.
-    read = _zip_entries if archive.suffix.lower() == ".zip" else _tar_entries
+    # Go by the name: zipfile would accept a tar that holds a ZIP.
+    read = _zip_files if archive.suffix.lower() == ".zip" else _tar_files
     with archive.open("rb") as file:
-        files: dict[str, Entry] = {}
+        files: dict[str, PackedFile] = {}
         links = []
         for entry in read(file):
             if _escapes(entry.name) or _escapes(entry.link_to or ""):
-                yield replace(entry, fault="leads outside the archive")
+                yield replace(entry, error="leads outside the archive")
             elif entry.link_to is not None:
                 links.append(entry)
             else:
@@ -63,36 +68,40 @@ def entries(archive: Path) -> Iterator[Entry]:
                 yield replace(files[link.link_to], name=link.name)
 
 
-def _zip_entries(file: IO[bytes]) -> Iterator[Entry]:
+def _zip_files(file: IO[bytes]) -> Iterator[PackedFile]:
     archive = zipfile.ZipFile(file)
     for info in archive.infolist():
         if info.filename.endswith(("/", "\\")):
             continue
-        entry = Entry(_tidy(info.filename), info.file_size, partial(archive.open, info), info.CRC)
+        entry = PackedFile(
+            _normalised(info.filename), info.file_size, partial(archive.open, info), info.CRC
+        )
         if info.flag_bits & _ZIP_ENCRYPTED:
-            entry = replace(entry, fault="is encrypted: unpack the archive with its password")
+            entry = replace(entry, error="is encrypted: unpack the archive with its password")
         elif stat.S_ISLNK(info.external_attr >> 16):
             with entry.open() as link:
-                entry = replace(entry, link_to=_beside(entry, link.read(_LONGEST_LINK).decode()))
+                entry = replace(
+                    entry, link_to=_link_target(entry, link.read(_LONGEST_LINK).decode())
+                )
         yield entry
 
 
-def _tar_entries(file: IO[bytes]) -> Iterator[Entry]:
+def _tar_files(file: IO[bytes]) -> Iterator[PackedFile]:
     archive = tarfile.open(fileobj=file)  # noqa: SIM115 - it is `file` that needs closing
     for info in archive:
         opener = cast("Callable[[], IO[bytes]]", partial(archive.extractfile, info))
-        entry = Entry(_tidy(info.name), info.size, opener)
+        entry = PackedFile(_normalised(info.name), info.size, opener)
         if info.issym():
-            yield replace(entry, link_to=_beside(entry, info.linkname))
+            yield replace(entry, link_to=_link_target(entry, info.linkname))
         elif info.islnk():
-            yield replace(entry, link_to=_tidy(info.linkname))
+            yield replace(entry, link_to=_normalised(info.linkname))
         elif info.isfile():
             yield entry
-    _check_ending(archive)
+    _check_tar_end(archive)
 
 
-def _check_ending(archive: tarfile.TarFile) -> None:
-    """tarfile takes a cut or damaged header for the end, and stops short of gzip's checksum."""
+def _check_tar_end(archive: tarfile.TarFile) -> None:
+    """tarfile takes a truncated or damaged header for the end, and skips gzip's checksum."""
     stream = cast("IO[bytes]", archive.fileobj)
     ended_with_a_whole_block = stream.tell() - archive.offset == tarfile.BLOCKSIZE
     rest = iter(partial(stream.read, CHUNK), b"")
@@ -100,12 +109,12 @@ def _check_ending(archive: tarfile.TarFile) -> None:
         raise tarfile.ReadError("its list of files breaks off")
 
 
-def _tidy(name: str) -> str:
+def _normalised(name: str) -> str:
     return posixpath.normpath(name.replace("\\", "/"))
 
 
-def _beside(link: Entry, target: str) -> str:
-    return _tidy(posixpath.join(posixpath.dirname(link.name), target))
+def _link_target(link: PackedFile, target: str) -> str:
+    return _normalised(posixpath.join(posixpath.dirname(link.name), target))
 
 
 def _escapes(name: str) -> bool:

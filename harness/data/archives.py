@@ -15,7 +15,7 @@ from typing import NamedTuple
 from ..digests import digest
 from ..errors import BenchError, Problems
 from ..settings import cache_dir
-from .archive_formats import CHUNK, DAMAGE, Entry, crc_of, entries, is_archive
+from .archive_formats import ARCHIVE_ERRORS, CHUNK, PackedFile, crc_of, is_archive, packed_files
 from .file_cache import file_identity, make_folder_once, remembered
 
 MAX_UNPACKED_BYTES = 200 * 10**9
@@ -25,17 +25,17 @@ MAX_NESTING = 4
 _CLUTTER = {"__macosx", ".ds_store", ".git", ".ipynb_checkpoints", "lost+found"}
 
 
-class Member(NamedTuple):
+class ArchiveMember(NamedTuple):
     """A file in an archive, with what is needed to recognise a copy of it."""
 
     name: str
     size: int
     crc: int
-    fault: str | None
+    error: str | None
 
 
 def is_clutter(name: str) -> bool:
-    """Whether a path is, or lies in, something that systems and tools leave beside users' files."""
+    """Whether a path is, or is inside, system clutter such as `__MACOSX` or `.git`."""
     return any(part in _CLUTTER or part.startswith("._") for part in name.lower().split("/"))
 
 
@@ -43,14 +43,16 @@ def unpacked_dir() -> Path:
     return cache_dir() / "unpacked"
 
 
-def list_members(archive: Path) -> list[Member]:
+def list_members(archive: Path) -> list[ArchiveMember]:
     """What `archive` holds, without unpacking it."""
 
-    def read() -> list[Member]:
-        return [Member(e.name, e.size, _crc(e), e.fault) for e in _Contents(archive)]
+    def read() -> list[ArchiveMember]:
+        return [ArchiveMember(e.name, e.size, _crc(e), e.error) for e in _Contents(archive)]
 
-    with _explaining(archive):
-        return [Member(*row) for row in remembered("archives-1", file_identity(archive), read)]
+    with _as_bench_error(archive):
+        return [
+            ArchiveMember(*row) for row in remembered("archives-1", file_identity(archive), read)
+        ]
 
 
 def unpack(archive: Path) -> Path:
@@ -62,7 +64,7 @@ def unpack(archive: Path) -> Path:
             shutil.rmtree(outdated, ignore_errors=True)
         unpack_into(archive, draft)
 
-    with _explaining(archive):
+    with _as_bench_error(archive):
         return make_folder_once(versions / file_identity(archive), fill)
 
 
@@ -71,11 +73,11 @@ def unpack_into(archive: Path, folder: Path) -> None:
     members = list_members(archive)
     problems = Problems(f"{archive} was not unpacked")
     for member in members:
-        if member.fault:
-            problems.add(f"{member.name} {member.fault}")
+        if member.error:
+            problems.add(f"{member.name} {member.error}")
     problems.raise_if_any()
 
-    with _explaining(archive):
+    with _as_bench_error(archive):
         needed = sum(member.size for member in members)
         if needed > shutil.disk_usage(folder).free:
             raise BenchError(
@@ -83,7 +85,7 @@ def unpack_into(archive: Path, folder: Path) -> None:
                 "Set BENCH_CACHE_DIR to a folder with more room."
             )
         for entry in _Contents(archive):
-            if entry.fault:
+            if entry.error:
                 raise BenchError(f"{archive} changed while it was being read. Try again.")
             _write(entry, folder / entry.name)
 
@@ -96,24 +98,24 @@ class _Contents:
         self.bytes = 0
         self.files = 0
 
-    def __iter__(self) -> Iterator[Entry]:
+    def __iter__(self) -> Iterator[PackedFile]:
         return self._walk(self.archive, prefix="", depth=1)
 
-    def _walk(self, archive: Path, prefix: str, depth: int) -> Iterator[Entry]:
-        for entry in entries(archive):
+    def _walk(self, archive: Path, prefix: str, depth: int) -> Iterator[PackedFile]:
+        for entry in packed_files(archive):
             self._count(entry, depth)
             name = prefix + entry.name
-            if is_clutter(name) and not entry.fault:
+            if is_clutter(name) and not entry.error:
                 continue
-            if entry.fault or not is_archive(name):
+            if entry.error or not is_archive(name):
                 yield replace(entry, name=name)
                 continue
-            with TemporaryDirectory() as scratch, _explaining(self.archive / name):
+            with TemporaryDirectory() as scratch, _as_bench_error(self.archive / name):
                 inner = Path(scratch, Path(name).name)
                 _write(entry, inner)
                 yield from self._walk(inner, f"{name}/", depth + 1)
 
-    def _count(self, entry: Entry, depth: int) -> None:
+    def _count(self, entry: PackedFile, depth: int) -> None:
         # Neither zipfile nor tarfile reads past an entry's stated size, so it can be trusted.
         self.bytes += entry.size
         self.files += 1
@@ -125,25 +127,25 @@ class _Contents:
             )
 
 
-def _crc(entry: Entry) -> int:
-    if entry.crc is not None or entry.fault:
+def _crc(entry: PackedFile) -> int:
+    if entry.crc is not None or entry.error:
         return entry.crc or 0
     with entry.open() as file:
         return crc_of(file)
 
 
-def _write(entry: Entry, path: Path) -> None:
+def _write(entry: PackedFile, path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    # "x": of two entries with one name, neither may silently replace the other.
+    # "x": of two files with one name, neither may silently replace the other.
     with entry.open() as source, path.open("xb") as target:
         shutil.copyfileobj(source, target, CHUNK)
 
 
 @contextmanager
-def _explaining(archive: Path) -> Iterator[None]:
+def _as_bench_error(archive: Path) -> Iterator[None]:
     try:
         yield
-    except (*DAMAGE, gzip.BadGzipFile) as error:
+    except (*ARCHIVE_ERRORS, gzip.BadGzipFile) as error:
         cause = str(error).splitlines()[0].rstrip(":") if str(error) else "it ends early"
         raise BenchError(
             f"{archive} is damaged or incomplete ({cause}). "

@@ -4,24 +4,25 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from harness.data.audio_formats import checked_wav, coded_mp3, coded_ogg, truncated
-from harness.data.file_cache import file_identity, remembered
-from harness.data.synthetic import SYNTHETIC_MARK
-from harness.digests import digest
-from harness.errors import BenchError
+from ..digests import digest
+from ..errors import BenchError
+from .audio_formats import checked_wav, mp3_blocks, mp3_digest, ogg_digest, truncated
+from .file_cache import file_identity, remembered
+from .synthetic import SYNTHETIC_MARK
 
-Samples = NDArray[np.float32]
+Waveform = NDArray[np.float32]
 
 MAX_HOURS = 6
 
-_LOSSY = {"MP3": coded_mp3, "OGG": coded_ogg}
-_FORMATS = {"WAV", "WAVEX", "FLAC", *_LOSSY}
+_LOSSY_DIGESTS = {"MP3": mp3_digest, "OGG": ogg_digest}
+_FORMATS = {"WAV", "WAVEX", "FLAC", *_LOSSY_DIGESTS}
 _BLOCK = 2**17
 _UNKNOWN_LENGTH = 2**63 - 1  # libsndfile's count of frames for a streamed FLAC
 _DITHER = 2 / 2**15  # from one 16-bit step below zero to one above
@@ -29,8 +30,8 @@ _CANCELLED = 0.25  # of the power that a mix of unrelated channels would have
 
 
 @dataclass(frozen=True)
-class Recording:
-    """What decoding a file found. `channel` stands in for the mix where the channels cancel."""
+class AudioInfo:
+    """What decoding a file found. `channel` is used instead of the mix if the channels cancel."""
 
     digest: str
     frames: int
@@ -41,101 +42,101 @@ class Recording:
 
 @dataclass(frozen=True, repr=False)
 class AudioFile:
-    """A file, and the recording that it held when it was verified."""
+    """A file, and what it held when it was verified."""
 
     path: Path
     identity: str
-    recording: Recording
+    info: AudioInfo
 
     @classmethod
     def verify(cls, path: Path) -> "AudioFile":
-        with _explaining():
+        with _as_bench_error():
             identity = file_identity(path)
-            facts = remembered("audio-1", identity, lambda: asdict(_decode(path)))
-        return cls(path.absolute(), identity, Recording(**facts))
+            info = remembered("audio-2", identity, lambda: asdict(_decode(path)))
+        return cls(path.absolute(), identity, AudioInfo(**info))
 
-    def read(self, spans: Sequence[tuple[int, int]]) -> list[Samples]:
+    def read(self, spans: Sequence[tuple[int, int]]) -> list[Waveform]:
         """The mono samples of each span of frames."""
         try:
-            with _explaining():
+            with _as_bench_error():
                 with _open(self.path) as file:
-                    stretches = self._read(file, spans)
-                # Checked afterwards, so as to catch a change made during the reading too.
+                    parts = self._read(file, spans)
+                # Checked afterwards, to also catch a change made during the read.
                 untouched = file_identity(self.path) == self.identity
-            if not untouched and AudioFile.verify(self.path).recording != self.recording:
+            if not untouched and AudioFile.verify(self.path).info != self.info:
                 raise BenchError("holds other audio")
         except BenchError as error:
             raise BenchError(
                 f"A recording has changed since its corpus was read: it now {error}. "
                 "Run the command again."
             ) from None  # the cause would show a model the path
-        return stretches
+        return parts
 
-    def _read(self, file: Any, spans: Sequence[tuple[int, int]]) -> list[Samples]:
-        if file.format in _LOSSY or not file.seekable():  # seeking in these is not exact
+    def _read(self, file: Any, spans: Sequence[tuple[int, int]]) -> list[Waveform]:
+        if file.format in _LOSSY_DIGESTS or not file.seekable():  # seeking in these is not exact
             head = self._mono(file, max(stop for _, stop in spans))
             return [head[start:stop] for start, stop in spans]
-        stretches = []
+        parts = []
         for start, stop in spans:
             file.seek(start)
-            stretches.append(self._mono(file, stop - start))
-        return stretches
+            parts.append(self._mono(file, stop - start))
+        return parts
 
-    def _mono(self, file: Any, frames: int) -> Samples:
-        channel = self.recording.channel
+    def _mono(self, file: Any, frames: int) -> Waveform:
+        channel = self.info.channel
         blocks = _blocks(file, frames)
         mono = (block.mean(axis=1) if channel is None else block[:, channel] for block in blocks)
         return np.concatenate([np.empty(0, np.float32), *mono])
 
 
-def is_silent(samples: Samples) -> bool:
-    """Whether every channel stays level, but for dither."""
+def is_silent(samples: Waveform) -> bool:
+    """Whether every channel is constant, apart from dither."""
     return bool(np.all(np.ptp(samples, axis=0) <= _DITHER))
 
 
-def _decode(path: Path) -> Recording:
+def _decode(path: Path) -> AudioInfo:
     with _open(path) as file:
         if file.format not in _FORMATS or (file.format != "MP3" and "MPEG" in file.subtype):
             kind = f"{file.format} ({file.subtype})"
             raise BenchError(f"is {kind} audio: convert it to WAV, FLAC, MP3 or OGG")
-        promised = 0 if file.frames == _UNKNOWN_LENGTH else file.frames
-        _check_length(promised, file.samplerate)
-        coded = _LOSSY[file.format](path.read_bytes()) if file.format in _LOSSY else None
-        tally = _Tally(file.channels)
-        for block in _blocks(file, file.frames):
-            tally.add(block)
-            _check_length(tally.frames, file.samplerate)
+        # For an MP3, libsndfile's count may be an estimate.
+        stated = 0 if file.format == "MP3" or file.frames == _UNKNOWN_LENGTH else file.frames
+        _check_length(stated, file.samplerate)
+        encoded = _LOSSY_DIGESTS[file.format](path) if file.format in _LOSSY_DIGESTS else None
+        totals = _RunningTotals(file.channels)
+        for block in _blocks(file, stated or _UNKNOWN_LENGTH):
+            totals.add(block)
+            _check_length(totals.frames, file.samplerate)
 
-        needed = max(coded.min_frames, promised * coded.states_length) if coded else promised
-        if tally.frames < needed:
+        if totals.frames < stated:
             raise truncated(
-                f"only {tally.frames} of its {needed} samples can be decoded. "
+                f"only {totals.frames} of its {stated} samples can be decoded. "
                 "If it plays to the end elsewhere, convert it to WAV there"
             )
-        if not tally.frames:
+        if not totals.frames:
             raise BenchError("is empty: it holds no samples")
-        if is_silent(np.array(tally.extremes)):
+        if is_silent(np.array(totals.extremes)):
             raise BenchError("is silent")
-        return Recording(
-            digest=digest(file.samplerate, coded.digest if coded else tally.digests()),
-            frames=tally.frames,
+        return AudioInfo(
+            digest=digest(file.samplerate, encoded or totals.digests()),
+            frames=totals.frames,
             rate=file.samplerate,
-            channel=tally.channel_to_keep(),
+            channel=totals.channel_to_keep(),
             synthetic=any(SYNTHETIC_MARK in tag for tag in file.copy_metadata().values()),
         )
 
 
-class _Tally:
+class _RunningTotals:
     """Running totals over the blocks of a recording."""
 
     def __init__(self, channels: int) -> None:
         self.frames = 0
-        self.extremes: list[Samples] = []
+        self.extremes: list[Waveform] = []
         self._hashes = [hashlib.sha256() for _ in range(channels)]
         self._sums = np.zeros(channels)
         self._products = np.zeros((channels, channels))
 
-    def add(self, block: Samples) -> None:
+    def add(self, block: Waveform) -> None:
         channels = np.ascontiguousarray(block.T + 0.0, dtype="<f4")  # adding turns -0.0 into 0.0
         if not np.isfinite(channels).all():
             raise BenchError("holds samples that are NaN or infinite")
@@ -170,12 +171,17 @@ def _open(path: Path) -> Any:
 
     if path.stat().st_size == 0:
         raise BenchError("is empty: it has no bytes")
+    if path.suffix.lower() == ".raw":  # soundfile would demand the rate and the sample format
+        raise BenchError("is not WAV, FLAC, MP3 or OGG, but raw samples: convert it to WAV")
     return soundfile.SoundFile(checked_wav(path))
 
 
-def _blocks(file: Any, frames: int) -> Iterator[Samples]:
+def _blocks(file: Any, frames: int) -> Iterator[Waveform]:
     """The next `frames`, or as many as there are, in blocks of (frames, channels)."""
-    # soundfile seeks after each read where it can, which garbles MP3 and fails in streamed FLAC.
+    if file.format == "MP3":
+        yield from islice(mp3_blocks(Path(file.name), _BLOCK), frames // _BLOCK + 1)
+        return
+    # soundfile seeks after each read where it can, which fails in a streamed FLAC.
     file.seekable = lambda: False
     while frames > 0 and len(block := file.read(min(frames, _BLOCK), "float32", always_2d=True)):
         frames -= len(block)
@@ -183,7 +189,7 @@ def _blocks(file: Any, frames: int) -> Iterator[Samples]:
 
 
 @contextmanager
-def _explaining() -> Iterator[None]:
+def _as_bench_error() -> Iterator[None]:
     from soundfile import LibsndfileError
 
     try:

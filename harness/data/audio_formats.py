@@ -1,18 +1,22 @@
-"""What libsndfile does not tell about an audio file: whether it is whole, and its coded stream.
+"""What each audio format needs beyond libsndfile, which reads a truncated file as a short one.
 
-Decoders of lossy formats round differently from one machine to the next, so such a recording is
-known by its coded stream, without the tags.
+FFmpeg does the same, so the checks for truncation are made here. Lossy decoders round differently
+from one machine to the next, so a lossy file's digest covers its encoded stream, without the tags.
 """
 
 import io
 import re
 import struct
 from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import IO, Any, Literal
 
-from harness.digests import digest_bytes
-from harness.errors import BenchError
+import numpy as np
+
+from ..digests import digest_bytes
+from ..errors import BenchError
 
 _RIFF_ORDER: dict[bytes, Literal["little", "big"]] = {b"RIFF": "little", b"RIFX": "big"}
 _STRAY_BYTES = 4096  # what editors may leave after a WAV's samples
@@ -20,19 +24,13 @@ _STRAY_BYTES = 4096  # what editors may leave after a WAV's samples
 _OGG_PAGE = struct.Struct("<4sxBq12xB")  # "OggS", flags, granule position, number of segments
 _OGG_LAST_PAGE = 0x4
 
-_MP3_SYNC = re.compile(rb"\xff[\xe2\xe3\xf2\xf3\xfa\xfb]")  # layer III of MPEG 2.5, 2 and 1
-_MPEG1_KBITS = (0, 32, 40, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320, 0)
-_MPEG2_KBITS = (0, 8, 16, 24, 32, 40, 48, 56, 64, 80, 96, 112, 128, 144, 160, 0)
-_MPEG1_RATES = (44100, 48000, 32000, 0)
-_MP3_PADDING = 4 * 1152  # samples that an encoder adds, and a decoder may take off again
-
-
-class Coded(NamedTuple):
-    """A lossy file's coded stream. Unless it `states_length`, libsndfile only estimates that."""
-
-    digest: str
-    min_frames: int = 0
-    states_length: bool = True
+# The silent first frame in which an encoder may state how many frames follow.
+_MP3_INFO_FRAME = re.compile(
+    rb"\xff[\xe2\xe3\xf2\xf3\xfa\xfb].{2,36}?"
+    rb"(?:(?:Xing|Info)\0\0\0[\1\3\5\7\x09\x0b\x0d\x0f](?P<frames>.{4})|Xing|Info|VBRI)",
+    re.DOTALL,
+)
+_LONGEST_MP3_FRAME = 1441  # bytes
 
 
 def truncated(detail: str) -> BenchError:
@@ -40,7 +38,7 @@ def truncated(detail: str) -> BenchError:
 
 
 def checked_wav(path: Path) -> Path | io.BytesIO:
-    """What to hand libsndfile, which would take a cut WAV for a short one. Other formats pass."""
+    """What to open with libsndfile. Refuses a WAV whose header disagrees with its size."""
     with path.open("rb") as file:
         order = _RIFF_ORDER.get(file.read(12)[:4])
         if order is None:
@@ -58,7 +56,7 @@ def checked_wav(path: Path) -> Path | io.BytesIO:
         after = file.read(_STRAY_BYTES + 1)
 
     samples_follow = after and not re.match(rb"\0?(?:[A-Za-z_][\w ]{3}|ID3|TAG)", after)
-    if size == 0 and samples_follow:  # a placeholder that libsndfile takes at its word
+    if size == 0 and samples_follow:  # a placeholder that libsndfile would read as an empty file
         content = bytearray(path.read_bytes())
         content[start - 4 : start] = held.to_bytes(4, order)
         return io.BytesIO(content)
@@ -70,7 +68,9 @@ def checked_wav(path: Path) -> Path | io.BytesIO:
     return path
 
 
-def coded_ogg(content: bytes) -> Coded:
+def ogg_digest(path: Path) -> str:
+    """Refuses a file that ends within a page. Recorders often leave out the end-of-stream flag."""
+    content = path.read_bytes()
     bodies: list[bytes] = []
     position = flags = 0
     while content.startswith(b"OggS", position) and position + _OGG_PAGE.size <= len(content):
@@ -80,52 +80,47 @@ def coded_ogg(content: bytes) -> Coded:
         body = position + _OGG_PAGE.size + segments
         position = body + sum(content[body - segments : body])
         bodies.append(content[body:position])
-        if granule == 0:  # all so far were headers, the tags among them
+        if granule == 0:  # the pages so far were headers, which hold the tags
             bodies.clear()
-    if not flags & _OGG_LAST_PAGE or position > len(content):
-        raise truncated("its last Ogg page is missing")
-    return Coded(digest_bytes(b"".join(bodies)))
+    if position > len(content) or (position < len(content) and not flags & _OGG_LAST_PAGE):
+        raise truncated("it ends in the middle of an Ogg page")
+    return digest_bytes(b"".join(bodies))
 
 
-def coded_mp3(content: bytes) -> Coded:
-    frames = list(_mp3_frames(content))
-    if not frames:
-        raise BenchError("is MPEG audio of a kind that is not read: convert it to WAV or FLAC")
-    states_length = re.search(rb"\0(?:Xing|Info)", frames[0][0][:44])
-    return Coded(
-        digest_bytes(b"".join(frame for frame, _ in frames)),
-        min_frames=sum(samples for _, samples in frames) - _MP3_PADDING,
-        states_length=bool(states_length),
-    )
+def mp3_digest(path: Path) -> str:
+    """Refuses a file that has fewer frames than it states, or that ends within a frame."""
+    content = path.read_bytes()
+    # Given padding to complete it with, FFmpeg extends a truncated frame past the file's end.
+    with _mp3_packets(io.BytesIO(content + bytes(_LONGEST_MP3_FRAME))) as packets:
+        spans = [(packet.pos, packet.pos + packet.size) for packet in packets]
+    if not spans or spans[-1][1] > len(content):
+        raise truncated("it ends in the middle of an MP3 frame")
+    start = spans[0][0]
+    if info := _MP3_INFO_FRAME.search(content, start - _LONGEST_MP3_FRAME, start):
+        if (stated := int.from_bytes(info["frames"] or b"")) > len(spans):
+            raise truncated(f"it holds {len(spans)} of its {stated} MP3 frames")
+        spans.insert(0, (info.start(), start))
+    return digest_bytes(b"".join(content[first:stop] for first, stop in spans))
 
 
-def _mp3_frames(content: bytes) -> Iterator[tuple[bytes, int]]:
-    """Each frame, and how many samples it codes."""
-    position = 0
-    while content.startswith(b"ID3", position):
-        size_digits = content[position + 6 : position + 10]
-        position += 10 + sum(digit << 7 * place for place, digit in enumerate(size_digits[::-1]))
-    in_step = False
-    while sync := _MP3_SYNC.search(content, position):
-        in_step = in_step and sync.start() == position
-        position = sync.start()
-        length, samples = _mp3_frame_size(content[position : position + 3])
-        # Tags and stray bytes may look like a frame's start, but then no other follows.
-        in_step = length > 0 and (in_step or bool(_MP3_SYNC.match(content, position + length)))
-        if not in_step:
-            position += 1
-            continue
-        if position + length > len(content):
-            raise truncated("it ends in the middle of an MP3 frame")
-        yield content[position : position + length], samples
-        position += length
+def mp3_blocks(path: Path, size: int) -> Iterator[np.ndarray]:
+    """Blocks of (size, channels). Without a stated length, libsndfile would stop at a guess."""
+    import av
+
+    in_blocks = av.AudioResampler(format="fltp", frame_size=size)
+    with path.open("rb") as file, _mp3_packets(file) as packets:
+        decoded = (frame for packet in packets for frame in packet.decode())
+        for frame in chain(decoded, [None]):  # None flushes the last block
+            yield from (block.to_ndarray().T for block in in_blocks.resample(frame))
 
 
-def _mp3_frame_size(header: bytes) -> tuple[int, int]:
-    """A frame's bytes and samples (ISO 11172-3, 2.4.2.3), or no bytes if this is no header."""
-    _, kind, coding = header.ljust(3, b"\0")
-    halvings = {3: 0, 2: 1, 0: 2}[kind >> 3 & 3]
-    kbits, samples = (_MPEG2_KBITS, 576) if halvings else (_MPEG1_KBITS, 1152)
-    bitrate, rate = kbits[coding >> 4] * 1000, _MPEG1_RATES[coding >> 2 & 3] >> halvings
-    padding = coding >> 1 & 1
-    return (samples // 8 * bitrate // rate + padding if bitrate and rate else 0), samples
+@contextmanager
+def _mp3_packets(file: IO[bytes]) -> Iterator[Iterator[Any]]:
+    import av
+
+    try:
+        with av.open(file, "r", format="mp3", metadata_errors="ignore") as mp3:
+            # FFmpeg also makes packets of tags and padding, which lack a frame's sync bits.
+            yield (packet for packet in mp3.demux(audio=0) if bytes(packet)[:2] >= b"\xff\xe0")
+    except (av.FFmpegError, ValueError) as error:
+        raise truncated(f"its MP3 frames cannot be decoded ({error.args[:2][-1]})") from error

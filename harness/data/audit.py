@@ -1,9 +1,8 @@
 """What a corpus is like, and how much each protocol's splits leak. It quotes none of its text."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -11,14 +10,9 @@ from ..specs.task import Protocol
 from .dataset import Dataset
 from .folds import crossing, make_folds
 from .groups import duplicate_keys
+from .modalities import MODALITIES
+from .modalities.modality import Length
 from .samples import Sample
-
-# The unit and the measure of each input that has a length.
-LENGTHS: dict[str, tuple[str, Callable[[Any], float]]] = {
-    "audio": ("seconds", lambda audio: audio.duration),
-    "eeg": ("seconds", lambda signal: signal.duration),
-    "text": ("words", lambda text: len(text.split())),
-}
 
 
 @dataclass(frozen=True)
@@ -30,7 +24,7 @@ class Spread:
 
 @dataclass(frozen=True)
 class Lengths:
-    """Classes of different lengths can be told apart without reading or listening."""
+    """Lengths by class: where they differ, length alone predicts the label."""
 
     unit: str
     overall: Spread
@@ -51,7 +45,7 @@ class Leak:
     n_folds: int
     crossing_groups: int  # in more than one of train, validation and test, in any fold
     n_test: int  # over all folds
-    n_test_exposed: int  # of those, the ones whose group the model has met
+    n_test_exposed: int  # of those, the ones whose group is also in train or validation
 
 
 @dataclass(frozen=True)
@@ -67,19 +61,23 @@ class Audit:
 def audit_corpus(loaded: Sequence[tuple[Protocol, Dataset]]) -> Audit:
     """Describe the first dataset, and the splits that each protocol makes of its own."""
     _, dataset = loaded[0]
-    groups = _gather(dataset.samples, dataset.groups.tolist())
+    groups = _group_by(dataset.samples, dataset.groups.tolist())
     return Audit(
         target_spread=None if dataset.task.target.classes else _spread(dataset.targets),
         largest_group=max(map(len, groups)),
         mixed_groups=sum(map(_has_several_labels, groups)),
-        lengths={name: _lengths(dataset, name) for name in dataset.task.inputs if name in LENGTHS},
+        lengths={
+            name: _lengths(dataset, name, length)
+            for name in dataset.task.inputs
+            if name in MODALITIES and (length := MODALITIES[name].length)
+        },
         duplicates=_duplicates(dataset.samples),
         leaks={protocol.name: _leak(own, protocol) for protocol, own in loaded},
     )
 
 
-def _lengths(dataset: Dataset, name: str) -> Lengths:
-    unit, measure = LENGTHS[name]
+def _lengths(dataset: Dataset, name: str, length: Length) -> Lengths:
+    unit, measure = length
     lengths = np.array([measure(sample.inputs[name]) for sample in dataset.samples])
     classes = enumerate(dataset.task.target.classes)
     by_class = {label: _spread(lengths[dataset.targets == index]) for index, label in classes}
@@ -94,7 +92,7 @@ def _duplicates(samples: Sequence[Sample]) -> list[Duplicate]:
             [copy.target for copy in copies],
             _has_several_labels(copies),
         )
-        for copies in _gather(in_order, duplicate_keys(in_order))
+        for copies in _group_by(in_order, duplicate_keys(in_order))
         if len(copies) > 1
     ]
 
@@ -110,11 +108,11 @@ def _leak(dataset: Dataset, protocol: Protocol) -> Leak:
     return Leak(len(folds), len(crossed), sum(len(fold.test) for fold in folds), exposed)
 
 
-def _gather(samples: Sequence[Sample], keys: Sequence[str]) -> list[list[Sample]]:
-    gathered = defaultdict(list)
+def _group_by(samples: Sequence[Sample], keys: Sequence[str]) -> list[list[Sample]]:
+    grouped = defaultdict(list)
     for key, sample in zip(keys, samples, strict=True):
-        gathered[key].append(sample)
-    return list(gathered.values())
+        grouped[key].append(sample)
+    return list(grouped.values())
 
 
 def _has_several_labels(samples: Sequence[Sample]) -> bool:

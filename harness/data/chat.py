@@ -15,7 +15,7 @@ _TIER = re.compile(r"^\S.*(?:\n(?:[ \t].*)?$)*", re.MULTILINE)  # with its conti
 _MAIN_TIER = re.compile(r"\*([^\s:]+):(.*)", re.DOTALL)
 _BULLET = re.compile(r"\x15(?:[^\x15]*_)?(\d+)_(\d+)-?\x15")
 _PAUSE = re.compile(r"\((?:\.{1,3}|(?:\d+:)?\d+\.\d*)\)")
-# Events (&=laughs) and another speaker's interjections (&*INV:mhm), short of any terminator.
+# Events (&=laughs) and another speaker's interjections (&*INV:mhm), without any terminator.
 _NOT_THEIR_WORDS = re.compile(r"&[=*][^\s<>\[\].?!]+")
 # Marks pass through pylangacq as words, so that a [/] after one does not reach the word before.
 _OMITTED = "benchomitted"
@@ -36,9 +36,29 @@ class Chat:
     synthetic: bool
 
 
-def read_chat(path: Path, participant: str = "PAR") -> Chat:
-    """Read a `.cha` file. The caller adds the file's name to an error."""
-    content = read_text(path)
+def read_chat(path: Path, participant: str = "PAR", encoding: str | None = None) -> Chat:
+    """Read a CHAT transcript without its headers, which may hold the diagnosis.
+
+    Parameters
+    ----------
+    path
+        A `.cha` file. The caller adds its name to an error.
+    participant
+        The code of the speaker whose words are wanted.
+    encoding
+        As for `read_text`.
+
+    Returns
+    -------
+    Chat
+        The inputs `text`, `spoken` and `turns`, and whether the file is `synthetic`.
+
+    Examples
+    --------
+    >>> chat = read_chat(folder / "S001.cha")
+    >>> inputs = {"text": chat.text, "spoken": chat.spoken, "turns": chat.turns}
+    """
+    content = read_text(path, encoding)
     utterances = _utterances(content)
     own = [line for speaker, line in utterances if speaker == participant.upper()]
     own = [_NOT_THEIR_WORDS.sub(f"{_OMITTED} ", _BULLET.sub("", line)) for line in own]
@@ -55,25 +75,25 @@ def read_chat(path: Path, participant: str = "PAR") -> Chat:
 
 
 def _utterances(content: str) -> list[tuple[str, str]]:
-    """Each main tier's speaker and line. Headers and dependent tiers go no further than here."""
+    """Each main tier's speaker and line. Headers and dependent tiers are dropped."""
     content = re.sub(r"(?m)^[ \t]+(?=\*\w+:|%\w+:|@[A-Z])", "", content)
     if "@Begin" in content and "@End" not in content:
-        raise BenchError("is cut short: it has no @End line")
+        raise BenchError("is truncated: it has no @End line")
     utterances = []
     for tier in _TIER.finditer(content):
         if tier[0].startswith(("@", "%")):
             continue
         main = _MAIN_TIER.fullmatch(tier[0])
-        fault = _fault(main[2]) if main else "starts with none of *NAME:, %, @ and a tab"
-        if fault or not main:
+        error = _syntax_error(main[2]) if main else "starts with none of *NAME:, %, @ and a tab"
+        if error or not main:
             number = content.count("\n", 0, tier.start()) + 1
-            raise BenchError(f"is not valid CHAT: line {number} {fault}")
+            raise BenchError(f"is not valid CHAT: line {number} {error}")
         utterances.append((main[1].upper(), " ".join(main[2].split())))
     return utterances
 
 
-def _fault(line: str) -> str | None:
-    """What is wrong with an utterance that pylangacq would read all the same, losing words."""
+def _syntax_error(line: str) -> str | None:
+    """An error in an utterance that pylangacq would accept, silently losing words."""
     if "\x15" in _BULLET.sub("", line):
         return "has a broken time bullet"
     unannotated = re.sub(r"\[[^\[\]]*\]|\+<", "", line)
@@ -84,24 +104,24 @@ def _fault(line: str) -> str | None:
 
 def _cleaned(lines: list[str]) -> str:
     utterances = ([token.word for token in parsed.tokens] for parsed in _parse(lines))
-    return " ".join(map(_plain, _said(utterances)))
+    return " ".join(map(_plain_spelling, _spoken_tokens(utterances)))
 
 
 def _as_spoken(lines: list[str]) -> str:
     """pylangacq drops pauses, so each passes through it as a numbered word."""
     pauses: dict[str, str] = {}
 
-    def disguise(pause: re.Match[str]) -> str:
+    def placeholder(pause: re.Match[str]) -> str:
         word = f"{_PAUSE_WORD}{len(pauses)}"
         pauses[word] = pause[0]
         return f" {word} "
 
-    parsed = _parse([_PAUSE.sub(disguise, line) for line in lines])
-    words = _said(utterance.audible.split() for utterance in parsed)
-    return " ".join(pauses.get(word) or _plain(word) for word in words)
+    parsed = _parse([_PAUSE.sub(placeholder, line) for line in lines])
+    words = _spoken_tokens(utterance.audible.split() for utterance in parsed)
+    return " ".join(pauses.get(word) or _plain_spelling(word) for word in words)
 
 
-def _said(utterances: Iterable[list[str]]) -> Iterator[str]:
+def _spoken_tokens(utterances: Iterable[list[str]]) -> Iterator[str]:
     """The tokens of those utterances that are more than punctuation. `www` is untranscribed."""
     for tokens in utterances:
         kept = [token for token in tokens if token not in {_OMITTED, "www"}]
@@ -118,7 +138,7 @@ def _parse(lines: list[str]) -> list[Any]:
     return list(pylangacq.CHAT.from_strs([tiers], strict=False, parallel=False).utterances())
 
 
-def _plain(word: str) -> str:
+def _plain_spelling(word: str) -> str:
     """A word or terminator in ordinary spelling."""
     if word == "+...":
         return "..."

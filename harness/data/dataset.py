@@ -1,4 +1,4 @@
-"""A task's samples, with ids, order, groups and a fingerprint that follow from meaning alone."""
+"""A task's samples, with ids, order, groups and a fingerprint that depend on content alone."""
 
 import math
 import unicodedata
@@ -12,8 +12,8 @@ import numpy as np
 from ..digests import digest
 from ..errors import BenchError, Problems
 from ..specs.task import Target, TaskSpec
-from .dialogues import anonymised, fault
-from .groups import company, join, ties
+from .dialogues import anonymised, dialogue_input_error
+from .groups import connected_components, group_links, tie_links
 from .inputs import Examples
 from .samples import Label, Sample, digest_input
 
@@ -21,7 +21,7 @@ ID_LENGTH = 16
 
 
 class Dataset:
-    """The samples in the order of their ids, which are hashes and so tell nothing."""
+    """The samples in the order of their ids, which are hashes and so reveal nothing."""
 
     def __init__(self, task: TaskSpec, samples: Iterable[Sample]) -> None:
         samples = list(samples)
@@ -35,11 +35,13 @@ class Dataset:
         self.scorable = np.array([sample.only != "train" for sample in self.samples])
         # `groups` are what a grouped protocol keeps on one side of a split, and `ties` what every
         # protocol does. Each is named after its first sample.
-        ids, tied = np.array(self.ids), ties(self.samples)
-        bonds = [{**own, **company(sample)} for own, sample in zip(tied, self.samples, strict=True)]
-        self.groups = ids[join(bonds)]
+        ids, tied = np.array(self.ids), tie_links(self.samples)
+        links = [
+            {**own, **group_links(sample)} for own, sample in zip(tied, self.samples, strict=True)
+        ]
+        self.groups = ids[connected_components(links)]
         has_ties = any(sample.only or sample.tie for sample in self.samples)
-        self.ties = ids[join(tied)] if has_ties else ids
+        self.ties = ids[connected_components(tied)] if has_ties else ids
         self.synthetic = any(sample.synthetic for sample in self.samples)
         self.fingerprint = digest(
             task.target.classes,
@@ -80,7 +82,7 @@ def _check(task: TaskSpec, samples: Sequence[Sample]) -> None:
         for name in task.inputs:
             if (value := sample.inputs.get(name)) is None:
                 problems.add(f"{where}: it has no {name}")
-            elif reason := fault(name, value):
+            elif reason := dialogue_input_error(name, value):
                 problems.add(f"{where}: its {name} {reason}")
         if sample.target is None and sample.split != "test":
             problems.add(f"{where}: it has no {task.target.name}")

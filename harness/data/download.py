@@ -1,4 +1,4 @@
-"""Downloading an open corpus into the cache, checked and whole or not at all."""
+"""Downloading an open corpus into the cache. It is kept only if complete and verified."""
 
 import hashlib
 import sys

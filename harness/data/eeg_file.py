@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,9 +16,12 @@ from .eeg_text import read_columns
 
 MAX_VALUES = 250_000_000  # channels × time points: 2 GB in memory
 
+_TEXT_SUFFIXES = (".txt", ".csv", ".tsv")
+SUFFIXES = (".edf", ".bdf", ".fif", *_TEXT_SUFFIXES)
+
 _RATE_DECIMALS = 3  # FIF keeps the rate in single precision
 _BRAIN_TYPES = {"eeg", "ecog", "seeg", "dbs"}
-# Where a file states no type, every channel passes for EEG. Markers may spell out the label.
+# Where a file states no type, mne takes every channel for EEG. Markers may reveal the label.
 _NOT_BRAIN = re.compile(
     r"(e[ck]g|emg|[hv]?eog|resp|time|stim|trigger|marker|event|annotation).*"
     r"|status|label|class|target|y|index|sample|epoch|subject|id"
@@ -26,35 +29,42 @@ _NOT_BRAIN = re.compile(
 _DAMAGE_WARNINGS = "Invalid tag|FIF tag directory missing|FIF raw buffer could not be read"
 
 
-class Recording(NamedTuple):
+class EegRecording(NamedTuple):
     channels: tuple[str, ...]  # in lower case and in order of name, as the signal's rows are
     signal: Signal
 
 
-def read_eeg(path: Path, channels: Sequence[str] = (), rate: float | None = None) -> Recording:
+def read_eeg(
+    path: Path, channels: Sequence[str] = (), rate: float | None = None, encoding: str | None = None
+) -> EegRecording:
     """The named channels, by default all EEG ones. The caller adds the file's name to an error.
 
     Plain text is taken to be at `rate`. Other formats state their own, and are resampled to it.
     """
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
-    if suffix not in _READERS:
-        raise BenchError(f"is of no format that is read. Those are {', '.join(_READERS)}")
+    if suffix not in SUFFIXES:
+        raise BenchError(f"is of no format that is read. Those are {', '.join(SUFFIXES)}")
     if not path.is_file():
         raise BenchError("does not exist")
-    return _READERS[suffix](path, channels, rate and round(rate, _RATE_DECIMALS))
+    rate = rate and round(rate, _RATE_DECIMALS)
+    if suffix in _TEXT_SUFFIXES:
+        signal = _text(path, channels, rate, encoding)
+    else:
+        signal = (_fif if suffix == ".fif" else _edf)(path, channels, rate)
+    return EegRecording(signal.channels, signal)
 
 
-def _text(path: Path, wanted: Sequence[str], rate: float | None) -> Recording:
+def _text(path: Path, wanted: Sequence[str], rate: float | None, encoding: str | None) -> Signal:
     if rate is None:
         raise BenchError("is plain text, which states no sampling rate: give it with --eeg-rate")
-    columns, synthetic = read_columns(path)
-    names = _choose(dict.fromkeys(columns, "eeg"), wanted)
+    columns, synthetic = read_columns(path, encoding)
+    names = _choose_channels(dict.fromkeys(columns, "eeg"), wanted)
     _check_size(sum(len(columns[name]) for name in names))
-    signal = Signal([columns[name] for name in names], rate, synthetic=synthetic)
-    return Recording(tuple(map(channel_key, names)), signal)
+    values = [columns[name] for name in names]
+    return Signal(values, rate, synthetic=synthetic, channels=[*map(channel_key, names)])
 
 
-def _edf(path: Path, wanted: Sequence[str], rate: float | None) -> Recording:
+def _edf(path: Path, wanted: Sequence[str], rate: float | None) -> Signal:
     import mne
 
     def open_raw(include: list[str] | None) -> Any:
@@ -64,27 +74,27 @@ def _edf(path: Path, wanted: Sequence[str], rate: float | None) -> Recording:
             path, include=include, infer_types=True, exclude_after_unique=True, encoding="latin1"
         )
 
-    with _through_mne():
+    with _mne_errors():
         scales = microvolts_per_unit(path)
         raw = open_raw(None)
         scale_of = dict(zip(raw.ch_names, scales, strict=True))
-        names = _choose(_types(raw), wanted)
-        # Opened anew, as mne brings every channel that it opens to the fastest one's rate.
+        names = _choose_channels(_channel_types(raw), wanted)
+        # Reopened, as mne resamples every channel that it opens to the fastest one's rate.
         return _load(open_raw(names), {name: scale_of[name] for name in names}, rate)
 
 
-def _fif(path: Path, wanted: Sequence[str], rate: float | None) -> Recording:
+def _fif(path: Path, wanted: Sequence[str], rate: float | None) -> Signal:
     import mne
 
-    with _through_mne():
+    with _mne_errors():
         raw = mne.io.read_raw_fif(path)
         volt = mne.io.constants.FIFF.FIFF_UNIT_V
         in_volts = {channel["ch_name"] for channel in raw.info["chs"] if channel["unit"] == volt}
-        names = _choose(_types(raw), wanted)
+        names = _choose_channels(_channel_types(raw), wanted)
         return _load(raw, {name: 1e6 if name in in_volts else 1 for name in names}, rate)
 
 
-def _load(raw: Any, scales: dict[str, float], rate: float | None) -> Recording:
+def _load(raw: Any, scales: dict[str, float], rate: float | None) -> Signal:
     import soxr
 
     own_rate = round(raw.info["sfreq"], _RATE_DECIMALS)
@@ -92,18 +102,20 @@ def _load(raw: Any, scales: dict[str, float], rate: float | None) -> Recording:
     _check_size(len(scales) * int(raw.n_times) * max(1, rate / own_rate))
     rows = [raw.ch_names.index(name) for name in scales]
     values = raw.get_data(rows) * np.array([*scales.values()])[:, None]
-    signal = Signal(values, own_rate)  # checked first: resampling would hide that it is flat
-    if rate != own_rate:
-        offset = values.mean(axis=1)  # would ring at both ends
-        signal = Signal((soxr.resample(values.T - offset, own_rate, rate) + offset).T, rate)
-    return Recording(tuple(map(channel_key, scales)), signal)
+    channels = [*map(channel_key, scales)]
+    signal = Signal(values, own_rate, channels=channels)  # resampling would hide that it is flat
+    if rate == own_rate:
+        return signal
+    offset = values.mean(axis=1)  # left in, it would ring at both ends
+    resampled = soxr.resample(values.T - offset, own_rate, rate) + offset
+    return Signal(resampled.T, rate, channels=channels)
 
 
-def _types(raw: Any) -> dict[str, str]:
+def _channel_types(raw: Any) -> dict[str, str]:
     return dict(zip(raw.ch_names, raw.get_channel_types(), strict=True))
 
 
-def _choose(types: dict[str, str], wanted: Sequence[str]) -> list[str]:
+def _choose_channels(types: dict[str, str], wanted: Sequence[str]) -> list[str]:
     """The file's own names for the channels to read, in order of name."""
     keys = {channel_key(name) for name in wanted} or {
         channel_key(name)
@@ -137,8 +149,8 @@ def _check_size(values: float) -> None:
 
 
 @contextmanager
-def _through_mne() -> Iterator[None]:
-    """mne only warns of a cut file, and meets a damaged one with whatever error comes first."""
+def _mne_errors() -> Iterator[None]:
+    """mne only warns of a truncated file, and may raise any exception for a damaged one."""
     import mne
 
     with warnings.catch_warnings(action="ignore"), mne.use_log_level("warning"):
@@ -151,13 +163,3 @@ def _through_mne() -> Iterator[None]:
             raise BenchError(
                 f"is truncated or damaged, or is not the recording that its name says ({error})"
             ) from error
-
-
-_READERS: dict[str, Callable[[Path, Sequence[str], float | None], Recording]] = {
-    ".edf": _edf,
-    ".bdf": _edf,
-    ".fif": _fif,
-    ".txt": _text,
-    ".csv": _text,
-    ".tsv": _text,
-}

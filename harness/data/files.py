@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from ..errors import BenchError, Problems
 from .archive_formats import ARCHIVE_SUFFIX, crc_of, is_archive
-from .archives import Member, is_clutter, list_members, unpack, unpacked_dir
+from .archives import ArchiveMember, is_clutter, list_members, unpack, unpacked_dir
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -20,7 +20,23 @@ _ARCHIVE_IN_PATH = re.compile(rf"([^/]*?){ARCHIVE_SUFFIX}/", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class CorpusFile:
-    """A file that was found: where to read it, what to call it in messages, and how it matched."""
+    """A file that `CorpusFiles.find` found.
+
+    Attributes
+    ----------
+    path
+        Where to read it: in the cache, if it came from an archive.
+    name
+        Its path within the corpus, for messages and `Sample.origin`.
+    match
+        The match of the pattern, with its groups.
+
+    Examples
+    --------
+    >>> file = files.find("(?P<speaker>S[0-9]+)[.]wav")[0]
+    >>> file.name, file.match["speaker"]
+    ('train.zip/audio/S001.wav', 'S001')
+    """
 
     path: Path
     name: str
@@ -28,7 +44,18 @@ class CorpusFile:
 
 
 class CorpusFiles:
-    """The files under a folder or in an archive, and in the archives found there."""
+    """The files of a corpus, whether they are nested in folders or still packed in archives.
+
+    Parameters
+    ----------
+    root
+        A folder, a ZIP or tar archive, or a single file. It is never written to.
+
+    Examples
+    --------
+    >>> for file in CorpusFiles(root).find("(?P<label>control|case)/[^/]+[.]txt"):
+    ...     print(file.match["label"], read_text(file.path))
+    """
 
     def __init__(self, root: Path) -> None:
         if not root.exists():
@@ -36,19 +63,24 @@ class CorpusFiles:
         self.root = root
 
     def find(self, pattern: str) -> list[CorpusFile]:
-        """The files whose path ends in `pattern`, at any depth and in any case, sorted by name.
+        """Find files at any depth and in any letter case, sorted by name.
 
-        The regular expression starts at a folder's or file's name, and `/` parts the names.
-        An archive is unpacked only if it holds such a file that lies nowhere else.
+        An archive is unpacked only if it holds a matching file that has no copy elsewhere.
+
+        Parameters
+        ----------
+        pattern
+            A regular expression for the end of the path. It starts at the beginning of a folder's
+            or file's name, and `/` separates the names.
         """
         regex = re.compile(rf"(?<![^/])(?:{pattern})\Z", re.IGNORECASE)
-        found: dict[str, list[_Candidate]] = defaultdict(list)
+        found: dict[str, list[_MatchingFile]] = defaultdict(list)
         for name, path, member in self._inventory:
             if match := _match(regex, name):
-                candidate = _Candidate(name, match, path, member)
-                namesakes = found[name.rpartition("/")[2].lower()]
-                if not any(candidate.is_copy_of(other) for other in namesakes):
-                    namesakes.append(candidate)
+                new = _MatchingFile(name, match, path, member)
+                same_name = found[name.rpartition("/")[2].lower()]
+                if not any(new.is_copy_of(other) for other in same_name):
+                    same_name.append(new)
 
         chosen = sorted((c for group in found.values() for c in group), key=lambda c: c.name)
         folders = {path: unpack(path) for path in dict.fromkeys(c.path for c in chosen if c.member)}
@@ -58,7 +90,7 @@ class CorpusFiles:
         ]
 
     @cached_property
-    def _inventory(self) -> list[tuple[str, Path, Member | None]]:
+    def _inventory(self) -> list[tuple[str, Path, ArchiveMember | None]]:
         """Every file's name, with its path or else its archive's. Loose files come first."""
         root = self.root.absolute()
         if root.is_dir():
@@ -67,7 +99,7 @@ class CorpusFiles:
         else:
             paths = {root.name: root}
 
-        inventory: list[tuple[str, Path, Member | None]] = []
+        inventory: list[tuple[str, Path, ArchiveMember | None]] = []
         problems = Problems(str(self.root))
         for name, path in sorted(paths.items(), key=lambda item: is_archive(item[0])):
             if not is_archive(name):
@@ -81,7 +113,7 @@ class CorpusFiles:
             for member in members:
                 inventory.append((f"{name}/{member.name}", path, member))
                 if is_archive(member.name):  # it could not be opened, and may hold anything
-                    problems.add(f"{name}/{member.name} {member.fault}")
+                    problems.add(f"{name}/{member.name} {member.error}")
         problems.raise_if_any()
         return inventory
 
@@ -89,9 +121,20 @@ class CorpusFiles:
 def one_per_key(
     files: Iterable[CorpusFile], key: Callable[[CorpusFile], Key], problems: Problems | None = None
 ) -> dict[Key, CorpusFile]:
-    """Index files by `key`. Identical copies collapse; files that differ are a problem.
+    """Index files by a key. Identical copies count once; files that differ are an error.
 
-    Such problems are added to `problems`, or raised if it is not given.
+    Parameters
+    ----------
+    files
+        As `CorpusFiles.find` gives them.
+    key
+        Gives a file's key, such as its speaker.
+    problems
+        Collects the errors. Without it, they are raised.
+
+    Examples
+    --------
+    >>> by_speaker = one_per_key(found, lambda file: file.match["speaker"].upper())
     """
     clashes = Problems("The corpus's files") if problems is None else problems
     chosen: dict[Key, CorpusFile] = {}
@@ -108,15 +151,15 @@ def one_per_key(
 
 
 @dataclass(frozen=True)
-class _Candidate:
+class _MatchingFile:
     """A matching file: the one at `path`, or a `member` of the archive there."""
 
     name: str
     match: re.Match[str]
     path: Path
-    member: Member | None
+    member: ArchiveMember | None
 
-    def is_copy_of(self, earlier: "_Candidate") -> bool:
+    def is_copy_of(self, earlier: "_MatchingFile") -> bool:
         """Whether this is `earlier` again, behind a link or in another archive."""
         shorter, longer = sorted((f"/{c.match[0].lower()}" for c in (self, earlier)), key=len)
         if not longer.endswith(shorter):
@@ -139,7 +182,7 @@ class _Candidate:
             with self.path.open("rb") as file:
                 return self.path.stat().st_size, crc_of(file)
         except OSError:
-            return None  # whoever reads it will say why
+            return None  # its reader will report the error
 
 
 def _match(regex: re.Pattern[str], name: str) -> re.Match[str] | None:
@@ -161,7 +204,7 @@ def _walk(folder: Path, above: set[Path]) -> Iterator[Path]:
         for child in children:
             if child.is_dir():
                 yield from _walk(child, above | {real})
-            elif child.is_file() or child.is_symlink():  # a broken link is for its reader to report
+            elif child.is_file() or child.is_symlink():  # its reader reports a broken link
                 yield child
     except OSError as error:
         raise BenchError(f"{folder} cannot be read: {error.strerror}.") from error

@@ -61,7 +61,7 @@ def digest_folds(dataset: Dataset, folds: Sequence[Fold]) -> str:
 
 
 def crossing(groups: np.ndarray, fold: Fold) -> list[str]:
-    """Those of the rows' groups that have samples in more than one part of the fold."""
+    """The groups that have samples in more than one part of the fold."""
     present = np.concatenate([np.unique(groups[part]) for part in fold.parts])
     names, parts = np.unique(present, return_counts=True)
     return names[parts > 1].tolist()
@@ -74,12 +74,13 @@ def _k_fold(dataset: Dataset, protocol: Protocol) -> list[np.ndarray]:
         if (count := int(sum(dataset.targets[rows] == index))) < protocol.folds:
             problems.add(f"class {name!r} has {plural(count, 'sample')} for {protocol.folds} folds")
     problems.raise_if_any()
-    return _deal(dataset, protocol, rows, [1] * protocol.folds, salt="test")
+    return _stratified_parts(dataset, protocol, rows, [1] * protocol.folds, salt="test")
 
 
 def _holdout(dataset: Dataset, protocol: Protocol) -> list[np.ndarray]:
     shares = [1 - protocol.test_share, protocol.test_share]
-    return _deal(dataset, protocol, np.flatnonzero(dataset.scorable), shares, salt="test")[1:]
+    rows = np.flatnonzero(dataset.scorable)
+    return _stratified_parts(dataset, protocol, rows, shares, salt="test")[1:]
 
 
 def _leave_group_out(dataset: Dataset, protocol: Protocol) -> list[np.ndarray]:
@@ -115,7 +116,7 @@ def _rows_in_split(dataset: Dataset, split: str) -> np.ndarray:
     return np.flatnonzero([sample.split == split for sample in dataset.samples])
 
 
-def _inseparable(dataset: Dataset, protocol: Protocol) -> np.ndarray:
+def _split_units(dataset: Dataset, protocol: Protocol) -> np.ndarray:
     """A name for each row, equal for those that must stay on one side of a split."""
     return dataset.groups if protocol.grouped else dataset.ties
 
@@ -125,27 +126,27 @@ def _hold_out(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Those of `held` that may be scored, and what is left of `rows`.
 
-    Train-only rows are not dealt with the others, so those that belong with a held row go too.
+    Train-only rows are never held out, so those linked to a held row must be dropped here.
     """
-    names = _inseparable(dataset, protocol)
-    follows = np.isin(names[rows], names[held]) & ~dataset.scorable[rows]
-    return held[dataset.scorable[held]], np.setdiff1d(rows[~follows], held)
+    names = _split_units(dataset, protocol)
+    linked = np.isin(names[rows], names[held]) & ~dataset.scorable[rows]
+    return held[dataset.scorable[held]], np.setdiff1d(rows[~linked], held)
 
 
 def _validation(dataset: Dataset, protocol: Protocol, rows: np.ndarray, salt: str) -> np.ndarray:
     shares = [1 - protocol.validation_share, protocol.validation_share]
-    return _deal(dataset, protocol, rows, shares, salt)[1]
+    return _stratified_parts(dataset, protocol, rows, shares, salt)[1]
 
 
-def _deal(
+def _stratified_parts(
     dataset: Dataset, protocol: Protocol, rows: np.ndarray, shares: Sequence[float], salt: str
 ) -> list[np.ndarray]:
-    """Deal `rows` into parts of the given shares: whole groups, in the same mix of targets.
+    """Divide `rows` into parts of the given shares: whole groups, in the same mix of targets.
 
-    Groups go out largest first, each to the part that is furthest behind in that group's strata,
-    as seats do under the Sainte-Laguë method.
+    Groups are assigned largest first, each to the part that is furthest behind in that group's
+    strata, as seats are under the Sainte-Laguë method.
     """
-    names, group_of = np.unique(_inseparable(dataset, protocol)[rows], return_inverse=True)
+    names, group_of = np.unique(_split_units(dataset, protocol)[rows], return_inverse=True)
     if len(names) < len(shares):
         raise BenchError(
             f"{dataset.task.name}: there are too few groups to split: {len(shares)} parts cannot "
@@ -162,12 +163,12 @@ def _deal(
     filled = np.zeros((len(shares), counts.shape[1]), dtype=int)  # (parts, strata)
     sizes = [0] * len(shares)
     part_of = np.empty(len(names), dtype=int)
-    for dealt, group in enumerate(order):
+    for assigned, group in enumerate(order):
         count = counts[group]
         fullness = ((filled + count / 2) * count * rarity).sum(axis=1) / shares
         rounded = fullness.round(9).tolist()  # so that the last bit of a float never settles a tie
         empty = [part for part in parts if not sizes[part]]
-        choices = empty if len(empty) == len(order) - dealt else parts  # none may stay empty
+        choices = empty if len(empty) == len(order) - assigned else parts  # none may stay empty
         part = min(choices, key=lambda p: (rounded[p], sizes[p] / shares[p]))
         part_of[group] = part
         filled[part] += count
@@ -185,7 +186,7 @@ def _strata(dataset: Dataset, rows: np.ndarray) -> np.ndarray:
 
 def _check(dataset: Dataset, protocol: Protocol, folds: Sequence[Fold]) -> None:
     problems = Problems(f"{dataset.task.name} under protocol {protocol.name}")
-    classes, names = dataset.task.target.classes, _inseparable(dataset, protocol)
+    classes, names = dataset.task.target.classes, _split_units(dataset, protocol)
     for number, fold in enumerate(folds):
         if not len(fold.test):
             problems.add(f"fold {number} has no test samples")

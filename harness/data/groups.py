@@ -3,13 +3,16 @@
 from collections.abc import Mapping, Sequence
 
 from ..digests import digest
-from .dialogues import DIALOGUE_INPUTS, NAMES, wholes
+from .dialogues import DIALOGUE_INPUTS, NAMES, group_digests
+from .modalities import MODALITIES
 from .samples import Sample, digest_input
 
-RECORDINGS = ("audio", "eeg")
-STOCK_PHRASE = 50  # characters
+RECORDINGS = [name for name, modality in MODALITIES.items() if modality.is_recording]
+STOCK_PHRASE = 50  # characters: a shorter turn may repeat without being a copy
 
-Bonds = Mapping[str, str | None]  # by kind, a name that the samples of one set share
+_COPY_KEYS = {name: each.copy_key for name, each in MODALITIES.items() if each.copy_key}
+
+Links = Mapping[str, str | None]  # by kind: samples with the same name are linked
 
 
 def duplicate_keys(samples: Sequence[Sample]) -> list[str]:
@@ -17,8 +20,8 @@ def duplicate_keys(samples: Sequence[Sample]) -> list[str]:
     keys, has = [_content_key(sample) for sample in samples], samples[0].inputs.keys()
     if has & {*RECORDINGS} or not has >= {"text", "dialogue"}:
         return keys
-    # Every dialogue has its "yes". A short turn is a copy only in a copy of the whole dialogue.
-    dialogues = wholes([sample.inputs["dialogue"] for sample in samples], keys)
+    # "Yes" occurs everywhere, so a short turn is a copy only if its whole dialogue is.
+    dialogues = group_digests([sample.inputs["dialogue"] for sample in samples], keys)
     return [
         digest(key, dialogue)
         if len(" ".join(sample.inputs["text"].split())) < STOCK_PHRASE
@@ -27,39 +30,39 @@ def duplicate_keys(samples: Sequence[Sample]) -> list[str]:
     ]
 
 
-def ties(samples: Sequence[Sample]) -> list[Bonds]:
-    """What joins samples that hold the same words or sound, in whole or in part."""
+def tie_links(samples: Sequence[Sample]) -> list[Links]:
+    """Links between samples that hold the same words or sound, in whole or in part."""
     copies = zip(samples, duplicate_keys(samples), strict=True)
     return [{"content": key, "tie": sample.tie} for sample, key in copies]
 
 
-def company(sample: Sample) -> Bonds:
-    """What joins samples of the same people or occasion."""
+def group_links(sample: Sample) -> Links:
+    """Links between samples of the same person or dialogue."""
     return {"group": sample.group, **{name: sample.inputs.get(name) for name in NAMES}}
 
 
-def join(bonds: Sequence[Bonds]) -> list[int]:
-    """For each row, the first row that it is joined to by any chain of shared bonds."""
-    leader = list(range(len(bonds)))
+def connected_components(links: Sequence[Links]) -> list[int]:
+    """For each row, the first row of its connected component (union-find)."""
+    parent = list(range(len(links)))
 
     def find(row: int) -> int:
-        while leader[row] != row:
-            leader[row] = leader[leader[row]]
-            row = leader[row]
+        while parent[row] != row:
+            parent[row] = parent[parent[row]]
+            row = parent[row]
         return row
 
     first_with: dict[tuple[str, str], int] = {}
-    for row, own in enumerate(bonds):
+    for row, own in enumerate(links):
         for kind, name in own.items():
             if name is not None:
                 earlier, later = sorted([find(first_with.setdefault((kind, name), row)), find(row)])
-                leader[later] = earlier
-    return [find(row) for row in range(len(bonds))]
+                parent[later] = earlier
+    return [find(row) for row in range(len(links))]
 
 
 def _content_key(sample: Sample) -> str:
     inputs = {name: value for name, value in sample.inputs.items() if name not in DIALOGUE_INPUTS}
     contents = {name: inputs[name] for name in RECORDINGS if name in inputs}
-    if not contents and "text" in inputs:
-        contents = {"text": inputs["text"].casefold().split()}
+    if not contents:
+        contents = {name: key(inputs[name]) for name, key in _COPY_KEYS.items() if name in inputs}
     return digest({name: digest_input(value) for name, value in (contents or inputs).items()})

@@ -14,9 +14,23 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Inputs:
-    """Samples to predict. They carry no target."""
+    """Samples to predict, as a column for each input that the model declared. They have no target.
 
-    ids: Sequence[str]  # opaque
+    Parameters
+    ----------
+    ids
+        An opaque id for each sample.
+    columns
+        By input, a value for each sample. Read one as `inputs.text` or `inputs["text"]`.
+
+    Examples
+    --------
+    >>> inputs = Inputs(["a", "b"], {"text": ["I slept well.", "I cannot sleep."]})
+    >>> "audio" in inputs, inputs.take([1]).text
+    (False, ['I cannot sleep.'])
+    """
+
+    ids: Sequence[str]
     columns: Mapping[str, Sequence[Any]]
 
     def __len__(self) -> int:
@@ -78,6 +92,7 @@ class Inputs:
         return self["gender"]
 
     def take(self, rows: Iterable[int]) -> "Inputs":
+        """The samples at these positions, in this order."""
         rows = list(rows)
         columns = {name: [column[row] for row in rows] for name, column in self.columns.items()}
         return Inputs([self.ids[row] for row in rows], columns)
@@ -85,14 +100,28 @@ class Inputs:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Examples(Inputs):
-    """Samples to learn from.
+    """Samples to learn from: `Inputs` with targets and groups. `+` concatenates two sets.
 
-    A class is its index in `Target.classes`. An unknown auxiliary class is -1, a number NaN.
+    Parameters
+    ----------
+    ids, columns
+        As for `Inputs`.
+    targets
+        Numbers, or indices into `Target.classes`.
+    auxiliary
+        The auxiliary targets by name. An unknown class is -1, and an unknown number NaN.
+    groups
+        An opaque name for each sample's group, for splits that the model makes itself.
+
+    Examples
+    --------
+    >>> both = train + validation
+    >>> pipeline.fit(both.text, both.targets)
     """
 
     targets: np.ndarray
     auxiliary: Mapping[str, np.ndarray]
-    groups: np.ndarray  # opaque; for splits of a model's own
+    groups: np.ndarray
 
     @property
     def inputs(self) -> Inputs:

@@ -28,7 +28,7 @@ def locate(task: TaskSpec, given: Path | None = None) -> Path:
 
 
 def on_disk(corpus: Corpus) -> Path | None:
-    """Where the corpus is without any download."""
+    """The corpus's path, if it is already on this computer."""
     if _record(corpus).exists():
         return Path(_record(corpus).read_text(encoding="utf-8"))
     if (folder := settings.data_dir()) and (folder / corpus.name).exists():

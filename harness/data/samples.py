@@ -14,19 +14,45 @@ Label = str | float | None  # a class name, a number, or unknown
 
 @dataclass(frozen=True)
 class Sample:
-    inputs: Mapping[str, Any]  # each of the task's inputs, by name
+    """One labelled sample, as a task's loader yields it.
+
+    Parameters
+    ----------
+    inputs
+        Each of the task's inputs, by name.
+    target
+        A class name or a number. None only for a test sample whose label is withheld.
+    group
+        The speaker, author or post, which is kept on one side of a split.
+    split, fold
+        Its part of the official split, and its official fold.
+    auxiliary
+        Its labels for the task's auxiliary targets, by name.
+    origin
+        Its file or row, for messages. It is never stored, and never shown to a model.
+    attributes
+        The speaker's gender and age, as the corpus writes them. They are for `bench analyze`
+        alone, and reach no model, stored result or fingerprint.
+    only
+        "train" if it is learnt from and never scored, "test" if it is scored and never learnt from.
+    tie
+        A name shared by overlapping cuts of one recording. They are kept on one side even by an
+        ungrouped protocol.
+
+    Examples
+    --------
+    >>> Sample({"text": "I slept well."}, "control", group="s01", origin="posts.csv, row 2")
+    """
+
+    inputs: Mapping[str, Any]
     target: Label
-    group: str | None = None  # the speaker, author or post: kept on one side of a split
-    split: Literal["train", "validation", "test"] | None = None  # the official one
-    fold: int | None = None  # the official one
+    group: str | None = None
+    split: Literal["train", "validation", "test"] | None = None
+    fold: int | None = None
     auxiliary: Mapping[str, Label] = field(default_factory=dict)
-    origin: str = ""  # its file or row, for messages; never stored, and never shown to a model
-    # The speaker's gender and age, as the corpus writes them. They serve `bench analyze` alone, and
-    # reach no model, stored result or fingerprint.
+    origin: str = ""
     attributes: Mapping[str, str] = field(default_factory=dict)
-    # "train": learnt from and never scored. "test": scored and never learnt from.
     only: Literal["train", "test"] | None = None
-    # Shared by overlapping cuts of one recording: kept on one side even by an ungrouped protocol.
     tie: str | None = None
 
     @property

@@ -5,10 +5,23 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Download:
-    """One file to fetch, and the checksum that it must have.
+    """One file of an open corpus, and the checksum that it must have.
 
-    `sha256` covers the file's bytes. An archive that its host may repack names `members` instead,
-    a pattern as for `CorpusFiles.find`; `sha256` is then the `members_checksum` of those files.
+    Parameters
+    ----------
+    url
+        Where to fetch it.
+    file_name
+        Its name in the corpus's folder.
+    sha256
+        The SHA-256 of its bytes, in hexadecimal.
+    members
+        For an archive that its host may repack: a pattern as for `CorpusFiles.find`. `sha256` is
+        then the `members_checksum` of the matching files.
+
+    Examples
+    --------
+    >>> Download("https://example.org/posts.csv", "posts.csv", sha256="9f86d081...")
     """
 
     url: str

@@ -9,7 +9,7 @@ from ..specs.task import Corpus
 
 
 def write_stand_in(corpus: Corpus, folder: Path) -> None:
-    """Only into a new or empty folder, so that it can never mix with real data or replace it."""
+    """The folder must be new or empty, so that a stand-in never mixes with real data."""
     if corpus.stand_in is None:
         raise BenchError(f"{corpus.title} has no stand-in.")
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):

@@ -2,7 +2,7 @@
 
 # Every stand-in corpus carries it inside its files, so that it survives copying.
 SYNTHETIC_MARK = "bench-synthetic-stand-in"
-# Shown beside whatever comes of a stand-in.
+# Shown beside every result on a stand-in.
 SYNTHETIC = "SYNTHETIC DATA"
 
 

@@ -1,40 +1,47 @@
-"""The file formats of tables, each read into numbered records of text cells."""
+"""The file formats of tables, each read into numbered records of text cells.
+
+pandas is not used: its readers give no line numbers for messages, and take a spreadsheet's error
+cell or an uncomputed formula for a missing value.
+"""
 
 import csv
 import json
 import math
 import re
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
+from itertools import dropwhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import BenchError
-from .archive_formats import DAMAGE
-from .text import read_text, unix_line_ends
+from .archive_formats import ARCHIVE_ERRORS
+from .text import decode_file, unix_line_ends
 
-# Rarest in ordinary cells first: commas are also decimal marks.
-_SEPARATORS = "\t;|,"
+SEPARATORS = "\t;|,"  # rarest in ordinary cells first: commas are also decimal marks
+
 _LONGEST_CELL = 2**31 - 1
+_QUOTING_ADVICE = 'Put the whole cell in quotes, and write each quote inside it as ""'
 
 
 class Record(NamedTuple):
-    """A row as the file has it. `fault` says why its cells cannot be trusted."""
+    """A row as the file has it. `error` says why its cells cannot be trusted."""
 
     number: int
     cells: list[str]
-    fault: str | None = None
+    error: str | None = None
 
 
-class Reading(NamedTuple):
-    """One way to read a file: with one separator, or as one of a workbook's sheets."""
+class Candidate(NamedTuple):
+    """One way to read a file: with one separator, or as one sheet of a workbook."""
 
     records: Iterator[Record]
     sheet: str | None = None
+    encoding: str | None = None  # of a text file
 
 
-def readings(path: Path) -> list[Reading]:
-    """The ways in which `path` might hold a table."""
+def read_candidates(path: Path, encoding: str | None = None) -> list[Candidate]:
+    """The ways in which `path` might hold a table. Text is parsed only as far as it is used."""
     try:
         with path.open("rb") as file:
             signature = file.read(4)
@@ -44,42 +51,71 @@ def readings(path: Path) -> list[Reading]:
         raise BenchError("is an old or password-protected Excel file: save it as XLSX or CSV")
     if signature == b"PK\x03\x04":
         return _workbook(path)
-    return _BY_SUFFIX.get(path.suffix.lower(), _delimited)(path)
+    if path.suffix.lower() in (".parquet", ".pq"):
+        return _parquet(path)
+    text, encoding = decode_file(path, encoding)
+    is_json = path.suffix.lower() in (".json", ".jsonl", ".ndjson")
+    parsed = [_json_lines(text)] if is_json else _delimited(text)
+    return [Candidate(records, encoding=encoding) for records in parsed]
 
 
-def _delimited(path: Path) -> list[Reading]:
+def _delimited(text: str) -> list[Iterator[Record]]:
+    """The records under each separator. The caller chooses, as it knows what header to expect.
+
+    csv.Sniffer and CleverCSV often choose wrongly under a title, or where cells hold lists.
+    """
     csv.field_size_limit(_LONGEST_CELL)
-    lines = [f"{line}\n" for line in read_text(path).split("\n")]
-    separators = _SEPARATORS
+    lines = [f"{line}\n" for line in text.split("\n")]
+    separators = SEPARATORS
     if declared := re.fullmatch(r'"?sep=(.)["\s,;]*', lines[0], re.IGNORECASE):
         separators, lines[0] = declared[1], "\n"
-    return [Reading(_separated(lines, separator)) for separator in separators]
+    return [_records(lines, separator) for separator in separators]
 
 
-def _separated(lines: list[str], separator: str) -> Iterator[Record]:
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+def _records(lines: list[str], separator: str) -> Iterator[Record]:
+    quote = None if separator == "\t" and _is_unquoted_tsv(lines) else '"'
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, quotechar=quote)
     start = 0
     for cells in reader:
-        fault = _quoting_fault(lines[start : reader.line_num], separator, len(cells))
-        yield Record(start + 1, [_text(cell) for cell in cells], fault)
+        own = lines[start : reader.line_num]
+        error = _quoting_error(own, separator, len(cells)) if quote and quote in own[0] else None
+        yield Record(start + 1, [cell.lstrip("\ufeff").strip() for cell in cells], error)
         start = reader.line_num
 
 
-def _quoting_fault(lines: list[str], separator: str, width: int) -> str | None:
-    """Why one record's quotes leave its cells in doubt. Spaces after a closing quote do not."""
-    advice = 'Put the whole cell in quotes, and write each quote inside it as ""'
-    record = re.sub(rf'" +(?=[{re.escape(separator)}\n])', '"', "".join(lines))
-    try:
-        list(csv.reader([record], delimiter=separator, skipinitialspace=True, strict=True))
-    except csv.Error:
-        return f"a cell opens a quote and does not end by closing it. {advice}"
+def _is_unquoted_tsv(lines: list[str]) -> bool:
+    """Whether every line has as many tabs as the header, and the quotes are not CSV quoting."""
+    table = [line for line in dropwhile(lambda line: "\t" not in line, lines) if line.strip()]
+    return (
+        len({line.count("\t") for line in table}) == 1
+        and '"' not in table[0]
+        and not _quotes_are_valid(table, "\t")
+        # A correctly escaped quote shows a quoted file with a mistake in it.
+        and not any(re.search(r'(^|\t)"([^\t"]*"")+[^\t"]*"[\t\n]', line) for line in table)
+    )
+
+
+def _quoting_error(lines: list[str], separator: str, width: int) -> str | None:
+    """Why the quotes in one record's lines leave its cells in doubt."""
+    if not _quotes_are_valid(lines, separator):
+        return f"a cell opens a quote and does not end by closing it. {_QUOTING_ADVICE}"
     # Tab-separated files are often written unquoted, and two stray quotes then swallow rows.
     if separator == "\t" and len(lines) > 1 and all(x.count("\t") == width - 1 > 0 for x in lines):
-        return f"a quote joins {len(lines)} lines that each look like a row. {advice}"
+        return f"a quote joins {len(lines)} lines that each look like a row. {_QUOTING_ADVICE}"
     return None
 
 
-def _workbook(path: Path) -> list[Reading]:
+def _quotes_are_valid(lines: Sequence[str], separator: str) -> bool:
+    """By the rules of CSV, except that spaces may follow a closing quote."""
+    trimmed = [re.sub(rf'" +(?=[{re.escape(separator)}\n])', '"', line) for line in lines]
+    try:
+        list(csv.reader(trimmed, delimiter=separator, skipinitialspace=True, strict=True))
+    except csv.Error:
+        return False
+    return True
+
+
+def _workbook(path: Path) -> list[Candidate]:
     import openpyxl
     from openpyxl.utils.escape import unescape
 
@@ -89,8 +125,8 @@ def _workbook(path: Path) -> list[Reading]:
             source.data_type == "f" and cell.value is None and cell.data_type == "n"
             for cell, source in zip(stored, written, strict=True)
         )
-        fault = "a formula has no stored result. Open the file in a spreadsheet and save it"
-        return Record(number, [_text(value) for value in values], fault if uncomputed else None)
+        error = "a formula has no stored result. Open the file in a spreadsheet and save it"
+        return Record(number, [_text(value) for value in values], error if uncomputed else None)
 
     try:
         with path.open("rb") as file, warnings.catch_warnings(action="ignore"):  # about styles
@@ -102,29 +138,29 @@ def _workbook(path: Path) -> list[Reading]:
                     formulas.reset_dimensions()
                     rows = enumerate(zip(results.rows, formulas.rows, strict=True), start=1)
                     records = [record(number, *cells) for number, cells in rows]
-                    sheets.append(Reading(iter(records), results.title))
+                    sheets.append(Candidate(iter(records), results.title))
             return sheets
-    except (*DAMAGE, KeyError, OSError, SyntaxError, ValueError) as error:
+    except (*ARCHIVE_ERRORS, KeyError, OSError, SyntaxError, ValueError) as error:
         raise BenchError(f"is damaged, or is not an XLSX workbook ({error})") from error
 
 
-def _json_lines(path: Path) -> list[Reading]:
+def _json_lines(text: str) -> Iterator[Record]:
     columns: dict[str, None] = {}
     rows = []
-    for number, line in enumerate(read_text(path).split("\n"), start=1):
-        fields, fault = {}, None
+    for number, line in enumerate(text.split("\n"), start=1):
+        fields, error = {}, None
         try:
             fields = json.loads(line.strip() or "{}", object_pairs_hook=_fields)
-        except (ValueError, RecursionError) as error:
-            fault = f"it is not one JSON object ({getattr(error, 'msg', error)})"
+        except (ValueError, RecursionError) as cause:
+            error = f"it is not one JSON object ({getattr(cause, 'msg', cause)})"
         if not isinstance(fields, dict):
-            fields, fault = {}, "it is not one JSON object"
+            fields, error = {}, "it is not one JSON object"
         columns |= dict.fromkeys(fields)
-        rows.append((number, fields, fault))
+        rows.append((number, fields, error))
     if not columns:
         raise BenchError("is not JSON Lines, which has one {...} object on each line")
-    records = [Record(n, [_text(row.get(key)) for key in columns], fault) for n, row, fault in rows]
-    return [Reading(iter([Record(0, list(columns)), *records]))]
+    records = [Record(n, [_text(row.get(key)) for key in columns], error) for n, row, error in rows]
+    return iter([Record(0, list(columns)), *records])
 
 
 def _fields(pairs: list[tuple[str, object]]) -> dict[str, object]:
@@ -134,7 +170,7 @@ def _fields(pairs: list[tuple[str, object]]) -> dict[str, object]:
     return fields
 
 
-def _parquet(path: Path) -> list[Reading]:
+def _parquet(path: Path) -> list[Candidate]:
     import pyarrow as pa
     from pyarrow.parquet import ParquetFile
 
@@ -144,7 +180,7 @@ def _parquet(path: Path) -> list[Reading]:
     except (pa.ArrowException, OSError) as error:
         raise BenchError(f"is damaged, or is not a Parquet file ({error})") from error
     rows = [[_text(name) for name in table.column_names], *arrow_rows(table)]
-    return [Reading(Record(number, cells) for number, cells in enumerate(rows))]
+    return [Candidate(Record(number, cells) for number, cells in enumerate(rows))]
 
 
 def arrow_rows(table: Any) -> list[list[str]]:
@@ -165,12 +201,3 @@ def _text(value: object) -> str:
     if isinstance(value, list | dict):
         return json.dumps(value, ensure_ascii=False, default=str)
     return unix_line_ends(str(value)).lstrip("\ufeff").strip()
-
-
-_BY_SUFFIX: dict[str, Callable[[Path], list[Reading]]] = {
-    ".json": _json_lines,
-    ".jsonl": _json_lines,
-    ".ndjson": _json_lines,
-    ".parquet": _parquet,
-    ".pq": _parquet,
-}

@@ -1,6 +1,6 @@
 """Tables as people save them: CSV, TSV, XLSX, JSON Lines and Parquet.
 
-Errors from here name the file themselves.
+Unlike those of the other readers, these errors already name the file.
 """
 
 import math
@@ -12,7 +12,7 @@ from itertools import islice
 from pathlib import Path
 
 from ..errors import BenchError, Problems
-from .table_formats import Reading, Record, readings
+from .table_formats import Candidate, Record, read_candidates
 
 MAX_TITLE_ROWS = 100
 
@@ -27,11 +27,17 @@ _NUMBER = {
 
 
 class NoHeaderError(BenchError):
-    """The file is not the table that was looked for."""
+    """Raised by `read_table` when no row is the expected header: the file is some other table.
+
+    Examples
+    --------
+    >>> with suppress(NoHeaderError):  # skip tables that hold no labels
+    ...     labels = read_table(path, header={"id", "label"}.issubset)
+    """
 
 
 @dataclass(frozen=True)
-class Row:
+class TableRow:
     """`number` is the row in a workbook or Parquet file, and the first line in a text file."""
 
     number: int
@@ -41,32 +47,55 @@ class Row:
 @dataclass(frozen=True)
 class Table:
     columns: list[str]
-    rows: list[Row]
+    rows: list[TableRow]
+    encoding: str | None = None  # of a text file
 
 
-def read_table(path: Path, *, header: Callable[[list[str]], bool]) -> Table:
-    """The table under the first row whose stripped, lower-cased cells satisfy `header`.
+def read_table(
+    path: Path, *, header: Callable[[list[str]], bool], encoding: str | None = None
+) -> Table:
+    """Read a table with named columns from a CSV, TSV, XLSX, JSON Lines or Parquet file.
 
-    Unnamed columns before the first named one, such as a data frame's index, are passed over.
+    Title rows, blank rows and unnamed leading columns, such as a data frame's index, are skipped.
+
+    Parameters
+    ----------
+    path
+        The file.
+    header
+        Given a row's stripped, lower-case cells, says whether that row is the header.
+    encoding
+        As for `read_text`.
+
+    Returns
+    -------
+    Table
+        Its `columns` are the names in lower case. Each of its `rows` has a `number` for messages,
+        and `cells`: the stripped text by column name.
+
+    Examples
+    --------
+    >>> for row in read_table(path, header={"text", "label"}.issubset).rows:
+    ...     print(row.number, row.cells["label"])
     """
-    head, records = _locate(path, header)
-    names = _names(head)
+    header_row, candidate = _find_header(path, header, encoding)
+    names = _names(header_row)
     columns = [name for name in names if name]
     problems = Problems(str(path))
-    if head.fault:
-        problems.add(f"row {head.number}: {head.fault}")
+    if header_row.error:
+        problems.add(f"row {header_row.number}: {header_row.error}")
     for name, count in Counter(columns).items():
         if count > 1:
             problems.add(f"{count} columns are named {name!r}")
 
     rows = []
     first = names.index(columns[0])
-    for record in records:
+    for record in candidate.records:
         cells = record.cells + [""] * (len(names) - len(record.cells))
         unnamed = (i for i in range(first, len(cells)) if i >= len(names) or not names[i])
         stray = next((i for i in unnamed if cells[i]), None)
-        if record.fault:
-            problems.add(f"row {record.number}: {record.fault}")
+        if record.error:
+            problems.add(f"row {record.number}: {record.error}")
         elif stray is not None:
             problems.add(
                 f"row {record.number}: cell {stray + 1} is under no column name. "
@@ -74,42 +103,70 @@ def read_table(path: Path, *, header: Callable[[list[str]], bool]) -> Table:
             )
         elif any(cells[first:]) and _names(record) != names:  # joined files repeat their header
             named = {name: cell for name, cell in zip(names, cells, strict=False) if name}
-            rows.append(Row(record.number, named))
+            rows.append(TableRow(record.number, named))
     problems.raise_if_any()
-    return Table(columns, rows)
+    return Table(columns, rows, candidate.encoding)
 
 
 def read_rows(path: Path) -> list[list[str]]:
-    """The rows of a table that has no single header, without blank ones, padded to one width."""
-    candidates = [
-        (reading.sheet, [record for record in reading.records if any(record.cells) or record.fault])
-        for reading in _readings(path)
+    """Read a table that has no single header, as rows of equal length without the blank ones.
+
+    Parameters
+    ----------
+    path
+        A file in any format that `read_table` takes.
+
+    Examples
+    --------
+    >>> scores = {word: parse_number(score) for word, score in read_rows(path)}
+    """
+    tables = [
+        (
+            candidate.sheet,
+            [record for record in candidate.records if any(record.cells) or record.error],
+        )
+        for candidate in _candidates(path)
     ]
-    _refuse_several_sheets(path, [sheet for sheet, records in candidates if records])
-    records = max((records for _, records in candidates), key=_plausibility, default=[])
+    _refuse_several_sheets(path, [sheet for sheet, records in tables if records])
+    records = max((records for _, records in tables), key=_plausibility, default=[])
     problems = Problems(str(path))
     for record in records:
-        if record.fault:
-            problems.add(f"row {record.number}: {record.fault}")
+        if record.error:
+            problems.add(f"row {record.number}: {record.error}")
     problems.raise_if_any()
     width = max((i + 1 for r in records for i, cell in enumerate(r.cells) if cell), default=0)
     return [(record.cells + [""] * width)[:width] for record in records]
 
 
 def parse_number(cell: str, mark: str | None = None) -> float:
-    """A finite number with a decimal point or comma. The caller says where an error lies.
+    """Parse a finite number that has a decimal point or a decimal comma.
 
-    1.234 has a decimal point, and 1,234 is ambiguous, unless `mark` settles them:
-    pass the `decimal_mark` of the cell's column.
+    Parameters
+    ----------
+    cell
+        The number as written.
+    mark
+        The `decimal_mark` of the cell's column. Without it, 1.234 has a decimal point, and 1,234
+        is ambiguous.
+
+    Raises
+    ------
+    BenchError
+        If the cell is no number, or is ambiguous. The caller adds where it is.
+
+    Examples
+    --------
+    >>> parse_number("-2,5"), parse_number("1,234", mark=",")
+    (-2.5, 1.234)
     """
-    values = _values(cell)
+    values = _value_by_mark(cell)
     if not values:
         raise BenchError(f"{cell!r} is not a finite number")
     if len(set(values.values())) == 1:
         return next(iter(values.values()))
     if mark is None and "." in cell:
         return values["."]
-    # Among decimal commas, 1.234 is as likely a slip as a thousand.
+    # Among decimal commas, 1.234 is as likely a typo as a thousands separator.
     if mark is None or mark not in cell:
         small, large = sorted(values.values(), key=abs)
         raise BenchError(
@@ -120,13 +177,24 @@ def parse_number(cell: str, mark: str | None = None) -> float:
 
 
 def decimal_mark(cells: Iterable[str]) -> str | None:
-    """The decimal mark that these numbers show beyond doubt, if they agree on one."""
-    marks = {mark for values in map(_values, cells) if len(values) == 1 for mark in values}
+    """Find the decimal mark of a column: "." or ",", or None if its cells do not settle it.
+
+    Parameters
+    ----------
+    cells
+        The column's cells. Those that are ambiguous, or are no numbers, are ignored.
+
+    Examples
+    --------
+    >>> decimal_mark(["1,234", "7", "2,5"])
+    ','
+    """
+    marks = {mark for values in map(_value_by_mark, cells) if len(values) == 1 for mark in values}
     return marks.pop() if len(marks) == 1 else None
 
 
-def _values(cell: str) -> dict[str, float]:
-    """What `cell` comes to under each decimal mark that it can be read with."""
+def _value_by_mark(cell: str) -> dict[str, float]:
+    """The value of `cell` under each decimal mark that it can be read with."""
     cell = cell.strip().replace("−", "-")
     values = {
         mark: float(re.sub(rf"[^\deE+\-{mark}]", "", cell).replace(",", "."))
@@ -136,32 +204,33 @@ def _values(cell: str) -> dict[str, float]:
     return {mark: value for mark, value in values.items() if math.isfinite(value)}
 
 
-def _locate(path: Path, header: Callable[[list[str]], bool]) -> tuple[Record, Iterable[Record]]:
-    """The header and the records below it, under the separator that gives the most columns."""
-    found: list[tuple[Record, Reading]] = []
-    passed_over: list[Record] = []
-    for reading in _readings(path):
-        filled = (record for record in reading.records if any(record.cells))
+def _find_header(
+    path: Path, header: Callable[[list[str]], bool], encoding: str | None
+) -> tuple[Record, Candidate]:
+    """The header and the rest of its table, under the separator that gives the most columns."""
+    found: list[tuple[Record, Candidate]] = []
+    skipped: list[Record] = []
+    for candidate in _candidates(path, encoding):
+        filled = (record for record in candidate.records if any(record.cells))
         for record in islice(filled, MAX_TITLE_ROWS + 1):
             if header(_names(record)):
-                found.append((record, reading))
+                found.append((record, candidate))
                 break
-            passed_over.append(record)
+            skipped.append(record)
     if not found:
-        if not passed_over:
+        if not skipped:
             raise NoHeaderError(f"{path} is empty.")
-        nearest = max(passed_over, key=lambda record: (-record.number, len(record.cells)))
+        nearest = max(skipped, key=lambda record: (-record.number, len(record.cells)))
         cells = ", ".join(repr(cell[:40]) for cell in nearest.cells[:12])
         raise NoHeaderError(f"{path} has no row with the expected column names. It begins: {cells}")
-    _refuse_several_sheets(path, [reading.sheet for _, reading in found])
-    # Of equals the last, so that a single column is read as comma-separated.
-    head, reading = max(reversed(found), key=lambda pair: sum(map(bool, pair[0].cells)))
-    return head, reading.records
+    _refuse_several_sheets(path, [candidate.sheet for _, candidate in found])
+    # A tie goes to the last, so that a single column is read as comma-separated.
+    return max(reversed(found), key=lambda pair: sum(map(bool, pair[0].cells)))
 
 
-def _readings(path: Path) -> list[Reading]:
+def _candidates(path: Path, encoding: str | None = None) -> list[Candidate]:
     try:
-        return readings(path)
+        return read_candidates(path, encoding)
     except BenchError as error:
         raise BenchError(f"{path} {error}.") from error
 

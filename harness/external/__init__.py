@@ -1,1 +1,1 @@
-"""Work done elsewhere: the folds go out as a table, and its predictions come back as one."""
+"""Exporting folds as a table, and importing predictions that were made elsewhere."""

@@ -14,7 +14,7 @@ from ..specs.task import Target
 
 PREDICTION = "prediction"
 ROUNDING = 0.005 + 1e-9  # of a probability that was written with two decimals
-MOST_ROUNDING = 0.05  # of a row's sum, however many classes it has
+MAX_SUM_ERROR = 0.05  # of a row's sum, however many classes it has
 
 
 def probability_columns(target: Target) -> list[str]:
@@ -24,7 +24,7 @@ def probability_columns(target: Target) -> list[str]:
 def read_outputs(
     rows: Sequence[Row], target: Target, findings: Findings
 ) -> tuple[np.ndarray, External]:
-    """An output for each row, as a model would return it; a label has all the probability."""
+    """An output for each row, as a model would return it; a label becomes one-hot."""
     columns = findings.manifest.columns
     if not target.classes:
         return read_numbers(rows, PREDICTION, findings), "numbers"
@@ -34,7 +34,7 @@ def read_outputs(
     output = _probabilities(rows, target, findings)
     if labels is not None:
         _check_agreement(rows, labels, output, findings)
-    # Nothing but 0 and 1 says no more than labels do.
+    # Probabilities that are all 0 or 1 are hard labels.
     return output, "labels" if np.isin(output, (0, 1)).all() else "probabilities"
 
 
@@ -67,13 +67,13 @@ def _probabilities(rows: Sequence[Row], target: Target, findings: Findings) -> n
     if target.width == 2 and len(given) == 1:
         (index,) = given
         output[:, 1 - index] = 1 - output[:, index]
-    elif lacking := [name for name in names if name not in given.values()]:
-        findings.add(f"every class needs its probability: add {', '.join(lacking)}")
+    elif missing := [name for name in names if name not in given.values()]:
+        findings.add(f"every class needs its probability: add {', '.join(missing)}")
     totals = output.sum(axis=1)
-    astray = np.abs(totals - 1) > min(ROUNDING * target.width, MOST_ROUNDING)
-    for row in compress(rows, astray):
+    bad_sum = np.abs(totals - 1) > min(ROUNDING * target.width, MAX_SUM_ERROR)
+    for row in compress(rows, bad_sum):
         findings.add("its probabilities do not sum to 1", row)
-    return output / np.where(astray, np.nan, totals)[:, None]
+    return output / np.where(bad_sum, np.nan, totals)[:, None]
 
 
 def _check_agreement(

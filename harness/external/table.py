@@ -17,13 +17,15 @@ from .splits import ID_PREFIX
 
 
 @dataclass(frozen=True)
-class Outside:
+class ImportedPredictions:
     kind: External
     by_seed: list[dict[str, np.ndarray]]  # each test sample's output, by its id
 
 
-def read_predictions(path: Path, record: RunRecord, every_id: Collection[str]) -> Outside:
-    """`record` has the test samples. `every_id` has the others too, to tell a wrong split."""
+def read_predictions(
+    path: Path, record: RunRecord, every_id: Collection[str]
+) -> ImportedPredictions:
+    """`record` has the test samples. `every_id` has the others too, to detect a wrong split."""
     wanted = [PREDICTION, *probability_columns(record.target)]
     findings = Findings(_open(path, wanted))
     fold_of = {id_: fold for fold, truth in enumerate(record.truth) for id_ in truth.ids}
@@ -39,7 +41,9 @@ def read_predictions(path: Path, record: RunRecord, every_id: Collection[str]) -
     outputs, kind = read_outputs(rows, record.target, findings)
     findings.raise_if_any()
     output_of = dict(zip(rows, outputs, strict=True))
-    return Outside(kind, [{ids[row]: output_of[row] for row in each} for each in by_seed.values()])
+    return ImportedPredictions(
+        kind, [{ids[row]: output_of[row] for row in each} for each in by_seed.values()]
+    )
 
 
 def _open(path: Path, wanted: Sequence[str]) -> Manifest:

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..data.tables import decimal_mark, parse_number
 from ..errors import BenchError
-from .table import Findings, Row
+from .table import Findings, Manifest, Row
 
 _SPREADSHEET_ERROR = re.compile(r"#(N/A|NAME\?|NULL!|NUM!|REF!|VALUE!|DIV/0!)")
 NO_VALUE = {"na", "n/a", "n.a.", "nan", "<na>", "null", "unknown", "missing", "?", "-", "–", "."}
@@ -18,12 +18,13 @@ NO_VALUE = {"na", "n/a", "n.a.", "nan", "<na>", "null", "unknown", "missing", "?
 GENDERS = dict.fromkeys(["f", "female", "woman"], "female")
 GENDERS |= dict.fromkeys(["m", "male", "man"], "male")
 _ROUNDED = re.compile(r"\d[.,]\d+e\+\d+")
+_THOUSANDS_POINT = re.compile(r"[+−-]?[1-9]\d{0,2}\.\d{3}")
 # Not 1,000, which may be a thousand.
 _PLAIN_NUMBER = re.compile(r"[+-]?\d{1,25}(\.\d+|,\d{1,2})?", re.ASCII)
 
 
 def filled(cell: str) -> str:
-    """The caller says which cell an error is about."""
+    """The cell, unless it is empty or a spreadsheet error. The caller adds where it is."""
     if not cell:
         raise BenchError("is empty")
     if _SPREADSHEET_ERROR.fullmatch(cell):
@@ -32,7 +33,7 @@ def filled(cell: str) -> str:
 
 
 def spelling(cell: str) -> str:
-    """One spelling for "Mild  AD" and "mild ad", and one for "01", "1" and "1.0"."""
+    """A canonical spelling: one for "Mild  AD" and "mild ad", and one for "01", "1" and "1.0"."""
     name = " ".join(unicodedata.normalize("NFKC", cell).casefold().replace("−", "-").split())
     if _PLAIN_NUMBER.fullmatch(name):
         return f"{Decimal(name.replace(',', '.')).normalize() + 0:f}"
@@ -58,12 +59,20 @@ def read_names(rows: Sequence[Row], column: str, findings: Findings) -> dict[Row
 def read_numbers(rows: Sequence[Row], column: str, findings: Findings) -> np.ndarray:
     """The column's numbers, with NaN where there is a problem."""
     cells = [row[column] for row in rows]
-    with suppress(ValueError):  # at once, as there may be thousands of columns
+    mark = "," if _may_have_thousands_points(cells, findings.manifest) else None
+    with suppress(ValueError):  # the fast path: there may be thousands of columns
         numbers = np.array(cells, dtype=float)
-        if np.isfinite(numbers).all() and "_" not in "".join(cells):  # Python reads 1_0 as 10
+        if not mark and np.isfinite(numbers).all() and "_" not in "".join(cells):  # 1_0 reads as 10
             return numbers + 0.0  # adding turns -0.0 into 0.0
-    numbers, mark = np.full(len(rows), np.nan), decimal_mark(cells)
+    numbers, mark = np.full(len(rows), np.nan), decimal_mark(cells) or mark
     for index, row in enumerate(rows):
         with findings.at(row, column):
             numbers[index] = parse_number(filled(row[column]), mark) + 0.0
     return numbers
+
+
+def _may_have_thousands_points(cells: Sequence[str], manifest: Manifest) -> bool:
+    """Whether each point may be a thousands separator, in a table that has decimal commas."""
+    with_point = [cell for cell in cells if "." in cell]
+    ambiguous = bool(with_point) and all(map(_THOUSANDS_POINT.fullmatch, with_point))
+    return ambiguous and manifest.has_decimal_commas

@@ -47,36 +47,39 @@ def find_columns(
         needed = role in options.columns or (labelled and role == "label")
         if needed and (name := options.column(role)) not in manifest.columns:
             findings.add(f"there is no column {name!r}: name it with {flag(role)}. {has}")
-    by_role = _present(ROLES, manifest, options, {options.column(role) for role in options.columns})
+    by_role = _find_roles(
+        ROLES, manifest, options, {options.column(role) for role in options.columns}
+    )
     if labelled and "label" in manifest.columns and "label" not in by_role:
         findings.add("the column 'label' has another role: name the label with --label-column")
 
-    spare = [name for name in manifest.columns if name not in by_role.values()]
+    unassigned = [name for name in manifest.columns if name not in by_role.values()]
     if labelled and "group" not in by_role and "group" not in options.columns:
-        by_role |= _person_as_group(spare, findings)
+        by_role |= _person_as_group(unassigned, findings)
     by_role |= _dialogue_roles(manifest, by_role, options, findings)
     if "speaker" in by_role:
         by_role.setdefault("group", by_role["speaker"])
     for role in (*INPUT_ROLES, *DIALOGUE_INPUTS, "split", "group"):
         if role in by_role and by_role[role] == by_role.get("label"):
             findings.add(f"the column {by_role[role]!r} cannot be both the label and the {role}")
-    attributes = tuple(name for name in _ATTRIBUTES if name in spare)
+    attributes = tuple(name for name in _ATTRIBUTES if name in unassigned)
     columns = Columns(by_role, _features(manifest, by_role, options, findings), attributes)
     if not columns.inputs and not options.features and not options.columns.keys() & {*INPUT_ROLES}:
         findings.add(
-            "there is no text, audio or eeg column. Name one with --text-column, --audio-column "
-            f"or --eeg-column, or take all other columns as features with --features '*'. {has}"
+            f"there is no {_either(INPUT_ROLES)} column. "
+            f"Name one with {_either([*map(flag, INPUT_ROLES)])}, "
+            f"or take all other columns as features with --features '*'. {has}"
         )
     findings.raise_if_any()
 
     if columns.features:
         findings.notes.append(f"Feature columns: {listed(columns.features)}.")
-    if placing := [by_role[role] for role in columns.dialogue_inputs]:
-        findings.notes.append(f"Columns for models that read dialogues: {listed(placing)}.")
+    if in_dialogue := [by_role[role] for role in columns.dialogue_inputs]:
+        findings.notes.append(f"Columns for models that read dialogues: {listed(in_dialogue)}.")
     read = {*by_role.values(), *columns.features}
     if described := [name for name in attributes if name not in read]:
         findings.notes.append(f"Columns for `bench analyze` alone: {listed(described)}.")
-    if unread := [name for name in spare if name not in read and name not in attributes]:
+    if unread := [name for name in unassigned if name not in read and name not in attributes]:
         findings.notes.append(f"Columns not read: {listed(unread)}.")
     return columns
 
@@ -85,10 +88,14 @@ def names_an_input(name: str, options: ManifestOptions) -> bool:
     return name in map(options.column, INPUT_ROLES) or _is_feature(name, options)
 
 
-def _present(
+def _either(names: Sequence[str]) -> str:
+    return f"{', '.join(names[:-1])} or {names[-1]}"
+
+
+def _find_roles(
     roles: Sequence[str], manifest: Manifest, options: ManifestOptions, taken: Container[str]
 ) -> dict[str, str]:
-    """A column that is `taken` has no role by its mere name: "group" may hold the label."""
+    """A column that is `taken` gets no role by name: "group" may hold the label."""
     unclaimed = (name for name in manifest.columns if name not in taken)
     by_name = {re.sub(r"[ -]", "_", name): name for name in unclaimed}  # "Turn order" too
     found = {
@@ -103,7 +110,7 @@ def _dialogue_roles(
 ) -> dict[str, str]:
     """Outside dialogues, speaker and gender are inputs only if the user names their columns."""
     taken = {name for role, name in by_role.items() if role != "group"}
-    found = _present(DIALOGUE_INPUTS, manifest, options, taken)
+    found = _find_roles(DIALOGUE_INPUTS, manifest, options, taken)
     if "dialogue" in found and "turn_order" in found:
         return found
     named = {role: name for role, name in found.items() if role in options.columns}
@@ -125,13 +132,13 @@ def _is_feature(name: str, options: ManifestOptions) -> bool:
 
 
 def _matches(name: str, pattern: str) -> bool:
-    # Brackets are no glob here: openSMILE's names have them.
+    # Brackets are literal: openSMILE's names have them.
     return fnmatchcase(name, pattern.lower().replace("[", "[[]"))
 
 
-def _person_as_group(spare: list[str], findings: Findings) -> dict[str, str]:
+def _person_as_group(unassigned: list[str], findings: Findings) -> dict[str, str]:
     """Left unread, a column such as `speaker` would put one person on both sides of a split."""
-    people = [name for name in spare if _PERSON.fullmatch(name)]
+    people = [name for name in unassigned if _PERSON.fullmatch(name)]
     if len(people) > 1:
         findings.add(f"{listed(people)} could each be the group: choose with --group-column")
     return {"group": people[0]} if people else {}

@@ -69,11 +69,13 @@ def _cells(dataset: Any) -> Iterator[list[str]]:
 
     # As Arrow, so that `datasets` decodes nothing: that would need FFmpeg.
     for batch in dataset.with_format("arrow").iter(_BATCH):
-        columns = {name: _plain(batch[name], dataset.features[name]) for name in batch.column_names}
+        columns = {
+            name: _plain_values(batch[name], dataset.features[name]) for name in batch.column_names
+        }
         yield from arrow_rows(pa.table(columns))
 
 
-def _plain(column: Any, feature: Any) -> Any:
+def _plain_values(column: Any, feature: Any) -> Any:
     from datasets import Audio, ClassLabel
 
     if isinstance(feature, ClassLabel):

@@ -1,4 +1,4 @@
-"""A manifest's labels, and the target that they amount to."""
+"""A manifest's labels, and the target that they define."""
 
 import re
 from collections import defaultdict
@@ -14,7 +14,7 @@ from .table import Findings, Row, listed
 
 MAX_NUMBERED_CLASSES = 10  # with more different numbers, they are more likely measurements
 
-_DIGITS = 9  # a spreadsheet changes the later ones
+_DIGITS = 9  # significant digits kept: spreadsheets change later ones
 _NUMBER = re.compile(r"[+-]?[\d.,]*\d(e[+-]?\d+)?")
 _OPPOSITES = [
     ("0", "1"),
@@ -25,7 +25,7 @@ _OPPOSITES = [
     ("negative", "positive"),
     ("neg", "pos"),
 ]
-_WELL = re.compile(r"(healthy[ _-]?)?controls?|healthy|normal|hc|cc|cn|ctrl")
+_HEALTHY = re.compile(r"(healthy[ _-]?)?controls?|healthy|normal|hc|cc|cn|ctrl")
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,11 @@ def _positive(
         return spelling(given)
     if len(classes) != 2:
         return None
-    evident = [ill for well, ill in (classes, classes[::-1]) if _is_absence(well, ill, column)]
+    evident = [
+        disorder
+        for healthy, disorder in (classes, classes[::-1])
+        if _means_absence(healthy, disorder, column)
+    ]
     if len(evident) != 1:
         findings.notes.append(
             f"It is not evident whether {classes[0]!r} or {classes[1]!r} is the disorder, so "
@@ -90,9 +94,9 @@ def _positive(
     return evident[0]
 
 
-def _is_absence(well: str, ill: str, column: str) -> bool:
-    """Whether the class `well` says that the disorder `ill` is absent."""
-    if (well, ill) in _OPPOSITES:
-        return not _WELL.search(column)  # under "is_healthy", 1 is no disorder
-    negated = re.fullmatch(rf"(non|not|no)[ _-]?{re.escape(ill)}", well)
-    return bool(negated or _WELL.fullmatch(well)) and not _WELL.fullmatch(ill)
+def _means_absence(healthy: str, disorder: str, column: str) -> bool:
+    """Whether the class `healthy` says that `disorder` is absent."""
+    if (healthy, disorder) in _OPPOSITES:
+        return not _HEALTHY.search(column)  # under "is_healthy", 1 is no disorder
+    negated = re.fullmatch(rf"(non|not|no)[ _-]?{re.escape(disorder)}", healthy)
+    return bool(negated or _HEALTHY.fullmatch(healthy)) and not _HEALTHY.fullmatch(disorder)

@@ -1,12 +1,13 @@
-"""What the user says about a manifest, beyond where it is."""
+"""The options that say how to read a manifest."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from ..data.dialogues import DIALOGUE_INPUTS
+from ..data.modalities import MODALITIES
 from ..specs.base import TargetKind
 
-INPUT_ROLES = ("text", "audio", "eeg")
+INPUT_ROLES = tuple(name for name, modality in MODALITIES.items() if modality.read_file)
 ROLES = ("label", *INPUT_ROLES, "id", "group", "split")
 ALL_ROLES = (*ROLES, *DIALOGUE_INPUTS)
 
@@ -18,13 +19,42 @@ def flag(role: str) -> str:
 
 @dataclass(frozen=True)
 class ManifestOptions:
-    columns: Mapping[str, str] = field(default_factory=dict)  # by role, if not named after it
-    features: tuple[str, ...] = ()  # column names and globs
+    """How to read a manifest: the Python form of flags such as `--text-column`.
+
+    Parameters
+    ----------
+    columns
+        By role, such as "text", "label" or "group", the column's name where it is not the role's.
+    features
+        Names and globs of the columns that hold precomputed features.
+    eeg_channels
+        The channels to read. By default, every EEG channel.
+    eeg_rate
+        The rate of plain-text EEG in Hz. Other formats are resampled to it.
+    language
+        The ISO 639 code of the speech or text.
+    kind
+        "classification" or "regression". By default classes, unless the labels look like
+        measurements, which is an error.
+    positive
+        Of two classes, the disorder.
+    encoding
+        The encoding of the manifest, and of the text files that it names, where they are not
+        Unicode. By default Windows-1252.
+
+    Examples
+    --------
+    >>> ManifestOptions(columns={"text": "post", "group": "author"}, positive="depressed")
+    """
+
+    columns: Mapping[str, str] = field(default_factory=dict)
+    features: tuple[str, ...] = ()
     eeg_channels: tuple[str, ...] = ()
     eeg_rate: float | None = None
     language: str | None = None
-    kind: TargetKind | None = None  # None for classes, unless the labels look like measurements
+    kind: TargetKind | None = None
     positive: str | None = None
+    encoding: str | None = None
 
     def column(self, role: str) -> str:
         """The name of the column to look for, as tables give names: in lower case."""

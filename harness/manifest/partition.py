@@ -1,11 +1,11 @@
-"""A manifest's groups and splits: who stays together, and where."""
+"""A manifest's groups and splits: reading them, and checking that they can be used."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from typing import Literal, TypeVar
 
-from ..data.groups import join
+from ..data.groups import connected_components
 from ..errors import plural
 from .cells import read_names
 from .labels import Labels
@@ -14,7 +14,7 @@ from .table import Findings, Row, places
 FOLDS = 5
 
 Part = Literal["train", "validation", "test"]
-Bonds = Mapping[str, Mapping[Row, str]]  # the rows' groups and, if they have them, dialogues
+Links = Mapping[str, Mapping[Row, str]]  # the rows' groups and, if they have them, dialogues
 K = TypeVar("K")
 
 _PARTS: dict[str, Part] = {
@@ -49,9 +49,9 @@ def read_parts(rows: Sequence[Row], column: str, findings: Findings) -> dict[Row
 
 
 def check_given_split(
-    parts: Mapping[Row, Part], bonds: Bonds, labels: Labels, findings: Findings
+    parts: Mapping[Row, Part], links: Links, labels: Labels, findings: Findings
 ) -> None:
-    for kind, names in bonds.items():
+    for kind, names in links.items():
         for name, members in _rows_by(names).items():
             sides = _rows_by({row: parts[row] for row in members if row in parts})
             if len(sides) > 1:
@@ -65,14 +65,16 @@ def check_given_split(
             findings.add(f"{places(rows)}: {_class(name, labels)} is not in the train split")
 
 
-def check_cross_validation(bonds: Bonds, labels: Labels, findings: Findings) -> None:
-    bound = dict.fromkeys(row for names in bonds.values() for row in names)
-    joined = join([{kind: names.get(row) for kind, names in bonds.items()} for row in bound])
+def check_cross_validation(links: Links, labels: Labels, findings: Findings) -> None:
+    linked = dict.fromkeys(row for names in links.values() for row in names)
+    joined = connected_components(
+        [{kind: names.get(row) for kind, names in links.items()} for row in linked]
+    )
     if 0 < (count := len(set(joined))) < FOLDS:
         meaning = (
             "Dialogues that share a speaker are one group, so a speaker's name must not be a role, "
             "such as A or patient"
-            if "dialogue" in bonds
+            if "dialogue" in links
             else "The group is the speaker or author, not the diagnosis"
         )
         findings.add(
@@ -88,7 +90,7 @@ def check_cross_validation(bonds: Bonds, labels: Labels, findings: Findings) -> 
 
 
 def _class(name: str, labels: Labels) -> str:
-    """A class that is too rare is often a slip for a common one."""
+    """Names the class, with a suggestion: a rare class is often a typo for a common one."""
     common = [other for other, rows in labels.rows_by_class.items() if len(rows) >= FOLDS]
     nearest = get_close_matches(name, [other for other in common if other != name], n=1)
     return f"the class {name[:60]!r}" + (f" (a slip for {nearest[0]!r}?)" if nearest else "")

@@ -10,6 +10,8 @@ _LONGEST_PATH = 1024
 
 
 class Folder:
+    """Resolves a manifest's paths, whatever their slashes and letter case."""
+
     def __init__(self, root: Path) -> None:
         self.root = root
         self._children = cache(_children_by_spelling)

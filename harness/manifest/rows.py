@@ -1,4 +1,4 @@
-"""Which rows of a manifest are samples, each of them once."""
+"""Checking that each row of a manifest is a sample, and that no id repeats."""
 
 import re
 from collections import Counter
@@ -10,17 +10,17 @@ _SUMMARY = re.compile(r"((grand |sub)?totals?|sum|mean|average)( ?\(.*\))?:?", r
 
 
 def sample_rows(manifest: Manifest, columns: Columns, findings: Findings) -> list[Row]:
-    """The rows, less any total: under features and a numeric label, it could pass for a sample."""
+    """The rows without any row of totals, which could be mistaken for a sample of numbers."""
     rows = []
     # "Average" may also be a class, and "mean" a text.
-    words = {columns.by_role.get(role) for role in ("label", "text")}
+    text_columns = {columns.by_role.get(role) for role in ("label", "text")}
     first_cells = [
         next((pair for pair in row.cells.items() if pair[1]), ("", "")) for row in manifest.rows
     ]
     occurrences = Counter(first_cells)
     for row, (column, cell) in zip(manifest.rows, first_cells, strict=True):
-        closes = row is manifest.rows[-1] and occurrences[column, cell] == 1
-        if _SUMMARY.fullmatch(cell) and (closes or column not in words):
+        is_last = row is manifest.rows[-1] and occurrences[column, cell] == 1
+        if _SUMMARY.fullmatch(cell) and (is_last or column not in text_columns):
             findings.add(f"{cell!r} marks a summary of other rows, not a sample: remove it", row)
         else:
             rows.append(row)

@@ -7,7 +7,7 @@ from ..data.tables import NoHeaderError, read_table
 from ..errors import BenchError
 from .columns import names_an_input
 from .hugging_face import from_folder, from_hub
-from .options import ROLES, ManifestOptions
+from .options import INPUT_ROLES, ROLES, ManifestOptions
 from .table import Manifest, Row
 
 _HUB_NAME = re.compile(r"(?P<name>(?P<owner>\w[\w.-]*)/[\w.-]+)(:(?P<configuration>[\w.-]+))?")
@@ -20,7 +20,7 @@ def open_manifest(source: str, options: ManifestOptions) -> Manifest:
         manifest = from_folder(source, path)
     elif path.exists():
         manifest = _from_file(source, path, options)
-    # A mistyped path is not for the Hub to hear of.
+    # A mistyped path must not be sent to the Hub.
     elif (hub := _HUB_NAME.fullmatch(source)) and not (
         _TABLE_SUFFIX.search(source) or Path(hub["owner"]).exists()
     ):
@@ -43,14 +43,14 @@ def _from_file(source: str, path: Path, options: ManifestOptions) -> Manifest:
         return any(name in known or names_an_input(name, options) for name in names if name)
 
     try:
-        table = read_table(path, header=is_whole_header)
+        table = read_table(path, header=is_whole_header, encoding=options.encoding)
     except NoHeaderError:
         try:
-            table = read_table(path, header=is_some_header)
+            table = read_table(path, header=is_some_header, encoding=options.encoding)
         except NoHeaderError as error:
             raise BenchError(
-                f"{error}\nA manifest has the columns label, and text, audio, eeg or features. "
-                "Options such as --label-column NAME map other names."
+                f"{error}\nA manifest has the columns label, and {', '.join(INPUT_ROLES)} or "
+                "features. Options such as --label-column NAME map other names."
             ) from error
     rows = [Row(f"row {row.number}", row.cells) for row in table.rows]
-    return Manifest(source, path.stem, path.absolute().parent, table.columns, rows)
+    return Manifest(source, path.stem, path.absolute().parent, table.columns, rows, table.encoding)

@@ -4,12 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
+from ..data.tables import decimal_mark
+from ..data.wording import listed as listed
 from ..errors import BenchError, Problems
 
-MAX_ROWS_LISTED = 20  # with one and the same cause
-MAX_NAMES_LISTED = 12
+MAX_ROWS_LISTED = 20  # more rows with the same cause are reported on one line
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,13 +27,20 @@ class Row:
 class Manifest:
     source: str  # as the user gave it
     name: str
-    folder: Path  # that its paths start from
+    folder: Path  # relative paths start here
     columns: list[str]
     rows: list[Row]
+    encoding: str | None = None  # of a text file
+
+    @cached_property
+    def has_decimal_commas(self) -> bool:
+        """Whether any column does."""
+        columns = ((row[name] for row in self.rows if "," in row[name]) for name in self.columns)
+        return any(decimal_mark(cells) == "," for cells in columns)
 
 
 class Findings:
-    """Gathers the problems of a manifest, and notes on how it was understood."""
+    """Collects a manifest's problems, and notes on how it was read."""
 
     def __init__(self, manifest: Manifest) -> None:
         self.manifest = manifest
@@ -47,7 +56,7 @@ class Findings:
 
     @contextmanager
     def at(self, row: Row, subject: str) -> Iterator[None]:
-        """Take an error in the block as one more problem, and go on after the block."""
+        """Record a `BenchError` in the block as a problem of `row`, and continue after it."""
         try:
             yield
         except BenchError as error:
@@ -67,8 +76,3 @@ class Findings:
 
 def places(rows: Sequence[Row]) -> str:
     return listed([row.place for row in rows])
-
-
-def listed(names: Sequence[str]) -> str:
-    more = len(names) - MAX_NAMES_LISTED
-    return ", ".join(names[:MAX_NAMES_LISTED]) + (f" and {more} more" if more > 0 else "")

@@ -9,6 +9,7 @@ from typing import Any
 
 from ..data.dialogues import NAMES
 from ..data.samples import Sample
+from ..data.text import WESTERN
 from ..specs.protocol_name import parse_protocol
 from ..specs.task import Corpus, Protocol, TaskSpec
 from .columns import Columns, find_columns
@@ -39,9 +40,9 @@ _LONGEST_NAME = 60
 
 
 @dataclass(frozen=True)
-class OwnTask:
+class ManifestTask:
     spec: TaskSpec
-    folder: Path  # to run it with as its data
+    folder: Path  # the data path to run it with
     notes: Sequence[str]  # how the manifest was understood, for the user to check
 
 
@@ -51,10 +52,12 @@ def manifest_task(
     protocol: str | None = None,
     *,
     taken: Container[str] = (),
-) -> OwnTask:
+) -> ManifestTask:
     """Read all of a manifest, and check it for `protocol`. The task's name is none of `taken`."""
     manifest = open_manifest(source, options)
     findings = Findings(manifest)
+    if manifest.encoding == WESTERN and not options.encoding:
+        findings.notes.append("The file was read as Windows-1252; --encoding changes that.")
     columns = find_columns(manifest, options, findings)
     rows = sample_rows(manifest, columns, findings)
     inputs = read_inputs(rows, columns, options, findings)
@@ -85,7 +88,7 @@ def manifest_task(
         protocols=(GIVEN if parts else STRICT,),
         loader=lambda folder: samples,
     )
-    return OwnTask(spec, manifest.folder, findings.notes)
+    return ManifestTask(spec, manifest.folder, findings.notes)
 
 
 def _partition(
@@ -102,16 +105,16 @@ def _partition(
             "There is no group column, so the split is not by speaker. If a person has several "
             "samples, the scores will be too high: say who it is with --group-column."
         )
-    bonds = {"group": groups} | {
+    links = {"group": groups} | {
         kind: {row: own[kind] for row, own in inputs.items() if kind in own}
         for kind in NAMES
         if column.get(kind) not in (None, column.get("group"))
     }
     if "split" not in column or parse_protocol(protocol or "")[0] == STRICT.name:
-        check_cross_validation(bonds, labels, findings)
+        check_cross_validation(links, labels, findings)
         return groups, {}
     parts = read_parts(rows, column["split"], findings)
-    check_given_split(parts, bonds, labels, findings)
+    check_given_split(parts, links, labels, findings)
     return groups, parts
 
 
@@ -122,7 +125,7 @@ def _check_features(
     options: ManifestOptions,
     findings: Findings,
 ) -> None:
-    """Refuse a feature that is the label, id or group over again, unless asked for by name."""
+    """Refuse a feature that repeats the label, id or group, unless asked for by name."""
     originals = [
         columns.by_role[role] for role in ("label", "id", "group") if role in columns.by_role
     ]

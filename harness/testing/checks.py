@@ -42,32 +42,33 @@ def ignores_batch_mates(trial: Trial) -> None:
     For a model that reads `dialogue`, alone means with the turns of its own dialogue.
     """
     test, rows = trial.test, np.arange(len(trial.test))
-    company = np.array(test.dialogue) if "dialogue" in test else rows
-    if change := _change(trial, test, [rows[company == own] for own in np.unique(company)]):
+    batch_of = np.array(test.dialogue) if "dialogue" in test else rows
+    alone = [rows[batch_of == own] for own in np.unique(batch_of)]
+    if change := _prediction_change(trial, test, alone):
         others = "dialogues" if "dialogue" in test else "samples"
         raise ConformanceError(
             f"A prediction changes by {change:.2g} with the other {others}. Mask the padding, fit "
             "scalers in `fit` only, and leave no dropout or batch statistics on when predicting."
         )
     mixed = np.concatenate([rows[::-2], rows[-2::-2]])  # backwards, and dialogues interleaved
-    if change := _change(trial, test, [mixed]):
+    if change := _prediction_change(trial, test, [mixed]):
         raise ConformanceError(
             f"A prediction changes by {change:.2g} with the order of the rows, which means "
             "nothing. Carry no state from row to row; sort a dialogue's turns by `turn_order`."
         )
     names = {name: _renamed(test[name]) for name in NAMES if name in test}
-    if names and _change(trial, Inputs(test.ids, {**test.columns, **names}), [rows]):
+    if names and _prediction_change(trial, Inputs(test.ids, {**test.columns, **names}), [rows]):
         raise ConformanceError(
             f"A prediction changes with the names in {' or '.join(names)}, which mean nothing. "
             "Only compare them: never sort by them."
         )
 
 
-def _change(trial: Trial, inputs: Inputs, batches: Sequence[np.ndarray]) -> float:
+def _prediction_change(trial: Trial, inputs: Inputs, batches: Sequence[np.ndarray]) -> float:
     """How far predicting in these batches moves a prediction; 0 if by no more than rounding."""
     usual = trial.predict()
     change = max(np.abs(trial.predict(inputs.take(rows)) - usual[rows]).max() for rows in batches)
-    # Rounding, plus a sliver of how much the samples differ: a barely trained model varies little.
+    # Rounding, plus a small share of the predictions' range: a barely trained model varies little.
     tolerance = 1e-6 * max(1, np.abs(usual).max()) + 1e-3 * np.ptp(usual, axis=0).max()
     return float(change) if change > tolerance else 0
 
@@ -108,11 +109,11 @@ def trains_every_part(trial: Trial) -> None:
     if not hasattr(model, "build"):
         return
     build = model.build
-    moved: dict[str, bool] = {}
+    has_gradient: dict[str, bool] = {}
 
     def watch(name: str) -> Callable[[Any], None]:
         def hook(gradient: Any) -> None:
-            moved[name] = moved.get(name, False) or bool(gradient.any())
+            has_gradient[name] = has_gradient.get(name, False) or bool(gradient.any())
 
         return hook
 
@@ -125,12 +126,12 @@ def trains_every_part(trial: Trial) -> None:
 
     model.build = watched_build
     trial.fit(model)
-    live_layers = {name.rpartition(".")[0] for name in moved if moved[name]}
+    live_layers = {name.rpartition(".")[0] for name in has_gradient if has_gradient[name]}
     idle = [
         name
         for name, parameter in model.network.named_parameters()
         if parameter.requires_grad
-        and (name not in moved or name.rpartition(".")[0] not in live_layers)
+        and (name not in has_gradient or name.rpartition(".")[0] not in live_layers)
     ]
     if idle:
         raise ConformanceError(
@@ -148,14 +149,23 @@ MODEL_CHECKS = (
 )
 
 
-class _Learnt(Exception):
-    """Ends the training."""
+class _StopTraining(Exception):
+    """Raised once the samples are memorised."""
 
 
 def can_overfit(trial: Trial) -> None:
-    """A network learns, by heart, labels that have nothing to do with the planted classes.
+    """Check that a network can memorise eight samples whose labels are unrelated to their inputs.
 
-    Slower than the other checks, and the same for all presets of one architecture.
+    It is slower than `MODEL_CHECKS`, and the same for all presets of one architecture.
+
+    Parameters
+    ----------
+    trial
+        The model under test. One that has no `Recipe` passes.
+
+    Examples
+    --------
+    >>> can_overfit(Trial(get_model("my_network")))
     """
     if not isinstance(trial.params, Recipe):
         return
@@ -178,9 +188,9 @@ def can_overfit(trial: Trial) -> None:
             output = trial.predict(examples.inputs, model)
             learnt = output[:, 1] if trial.target.classes else output
             if np.abs(learnt - examples.targets).max() < 0.4 * gap:
-                raise _Learnt
+                raise _StopTraining
 
     model.context.progress = stop_once_learnt
-    with suppress(_Learnt):
+    with suppress(_StopTraining):
         model.fit(examples, examples)
         raise ConformanceError(f"The network did not learn 8 samples in {OVERFIT_STEPS} steps.")

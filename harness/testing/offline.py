@@ -1,4 +1,4 @@
-"""Keeping the checks off the network, and from passing on what was once downloaded."""
+"""Keeping the checks from using the network, or weights that were downloaded earlier."""
 
 import re
 import sys
@@ -20,7 +20,7 @@ ADVICE = (
 # The files that the Hub's client and torch.hub have fetched.
 _DOWNLOADED = re.compile(r"models--[\w.-]+(?=[/\\])|(?<=hub[/\\]checkpoints[/\\]).+")
 
-_watching: list[list[str]] = []  # for each open `offline` block, what it was asked for
+_open_blocks: list[list[str]] = []  # for each open `offline` block, the forbidden accesses in it
 
 
 def refuse_hub_checkpoints(params: Params) -> None:
@@ -31,16 +31,16 @@ def refuse_hub_checkpoints(params: Params) -> None:
 
 @contextmanager
 def offline() -> Iterator[None]:
-    """Fails if the block reaches for the network, even if it then falls back on something else."""
+    """Fails if the block uses the network, even if it then falls back on something else."""
     _install_hook()
-    asked: list[str] = []
-    _watching.append(asked)
+    attempts: list[str] = []
+    _open_blocks.append(attempts)
     try:
         yield
     finally:
-        _watching.pop()
-        if asked:
-            raise _refusal(asked[0])
+        _open_blocks.pop()
+        if attempts:
+            raise _refusal(attempts[0])
 
 
 @cache
@@ -49,12 +49,12 @@ def _install_hook() -> None:
 
 
 def _audit(event: str, arguments: tuple[Any, ...]) -> None:
-    if _watching and (wanted := _wanted(event, arguments)):
-        _watching[-1].append(wanted)
-        raise _refusal(wanted)
+    if _open_blocks and (access := _forbidden_access(event, arguments)):
+        _open_blocks[-1].append(access)
+        raise _refusal(access)
 
 
-def _wanted(event: str, arguments: tuple[Any, ...]) -> str | None:
+def _forbidden_access(event: str, arguments: tuple[Any, ...]) -> str | None:
     match event, arguments:
         case ("socket.getaddrinfo", (str(host), *_)) | ("socket.connect", (_, (str(host), *_))):
             return f"the network ({host})"
@@ -63,5 +63,5 @@ def _wanted(event: str, arguments: tuple[Any, ...]) -> str | None:
     return None
 
 
-def _refusal(wanted: str) -> ConformanceError:
-    return ConformanceError(f"It reaches for {wanted}. {ADVICE}")
+def _refusal(access: str) -> ConformanceError:
+    return ConformanceError(f"It reaches for {access}. {ADVICE}")

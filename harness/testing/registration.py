@@ -1,4 +1,4 @@
-"""The check on loading a plugin, which every `bench` command does."""
+"""Checking that a plugin loads quickly, as every `bench` command loads it."""
 
 import os
 import subprocess

@@ -21,7 +21,24 @@ from .trial import Trial
 
 @dataclass(frozen=True)
 class Check:
-    """Calling it raises `ConformanceError`, or the plugin's own error."""
+    """One check on one plugin. Calling it raises `ConformanceError`, or the plugin's own error.
+
+    Parameters
+    ----------
+    kind
+        "model", "task", "metric" or "plugin".
+    name
+        The check's name, which `str` also gives.
+    run
+        Runs the check.
+
+    Examples
+    --------
+    >>> check = checks_for("majority")[1]
+    >>> str(check)
+    'fits_and_predicts'
+    >>> check()
+    """
 
     kind: str
     name: str
@@ -34,7 +51,7 @@ class Check:
         return self.name
 
 
-# By kind: its checks, and how what they take is made from a spec.
+# By kind: its checks, and the function that makes their argument from a spec.
 SUITES: dict[str, tuple[tuple[Callable[[Any], None], ...], Callable[[Any], Any]]] = {
     "model": (MODEL_CHECKS, Trial),
     "task": (TASK_CHECKS, lambda spec: spec),
@@ -43,13 +60,27 @@ SUITES: dict[str, tuple[tuple[Callable[[Any], None], ...], Callable[[Any], Any]]
 
 
 def checks_for(name: str, plugins: Registry | None = None) -> list[Check]:
-    """The checks on an installed model, task or metric, or on `path/to/file.py:Name`."""
+    """List the checks that apply to a model, task or metric.
+
+    Parameters
+    ----------
+    name
+        An installed name, or a model in a file as `path/to/file.py:Name`.
+    plugins
+        The registry to look in. By default, the installed plugins.
+
+    Examples
+    --------
+    >>> @pytest.mark.parametrize("check", checks_for("my_model"), ids=str)
+    ... def test_conforms(check):
+    ...     check()
+    """
     plugins = plugins or installed()
     if names_a_file(name):
         return _of_file(name, plugins)
     name = name.strip().lower()
     catalogues = [each for each in plugins.catalogues.values() if each.kind in SUITES]
-    # A plugin that is broken, or whose name was taken, must not pass by another's merits.
+    # A plugin that is broken, or whose name was taken, must not pass in place of another.
     checks = [
         Check("plugin", "loads", partial(_fail, problem))
         for problem in plugins.problems
@@ -77,7 +108,7 @@ def _of_file(word: str, plugins: Registry) -> list[Check]:
 
 def _of_spec(kind: str, spec: Spec) -> Iterator[Check]:
     checks, prepare = SUITES[kind]
-    subject = cache(lambda: prepare(spec))  # on first need, as making it can fail too
+    subject = cache(lambda: prepare(spec))  # lazily, as making it can fail too
 
     def run(check: Callable[[Any], None]) -> None:
         check(subject())

@@ -7,12 +7,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import numpy as np
-
-from ..data.audio import Audio
-from ..data.eeg import Signal
 from ..data.folds import make_folds
 from ..data.loading import load_dataset, read_samples
+from ..data.modalities import MODALITIES
 from ..data.samples import Sample
 from ..data.stand_in import write_stand_in
 from ..digests import digest_path
@@ -24,8 +21,8 @@ from .errors import ConformanceError
 from .offline import offline
 
 INPUT_TYPES = {
-    **dict.fromkeys(["text", "spoken", "dialogue", "speaker", "gender"], str),
-    **{"audio": Audio, "eeg": Signal, "features": np.ndarray},
+    **dict.fromkeys(["dialogue", "speaker", "gender"], str),
+    **{name: modality.value_type for name, modality in MODALITIES.items()},
 }
 
 

@@ -24,14 +24,14 @@ from harness import (
 )
 
 from .dementia import DIAGNOSIS, MMSE, labels
-from .reading import TABLE, nothing_found
+from .reading import TABLE, corpus_not_found
 
-Facts = dict[str, dict[str, Any]]  # by speaker: the diagnosis and the MMSE score, as far as given
+SpeakerLabels = dict[str, dict[str, Any]]  # by speaker: the diagnosis and the MMSE score, if given
 
 NOT_GIVEN = {"", "NA", "N/A"}
 
 
-class Part(NamedTuple):
+class SpeakerFile(NamedTuple):
     """A file that each speaker has. `pattern` has the groups `speaker` and `folder`."""
 
     noun: str
@@ -45,30 +45,32 @@ class Challenge:
     advice: str
     example: str  # the path of a training recording
     folders: Mapping[str, str]  # the diagnosis that each stands for
-    parts: Sequence[Part]
-    read_training_facts: Callable[[CorpusFiles, Problems], Facts]
-    read_test_facts: Callable[[CorpusFiles, Set[str], Problems], Facts]
+    parts: Sequence[SpeakerFile]
+    read_training_labels: Callable[[CorpusFiles, Problems], SpeakerLabels]
+    read_test_labels: Callable[[CorpusFiles, Set[str], Problems], SpeakerLabels]
 
     def read(self, files: CorpusFiles, target: str, with_test: bool) -> list[Sample]:
         problems = Problems(self.name, self.advice)
-        held: dict[str, dict[Part, CorpusFile]] = {}
+        files_of: dict[str, dict[SpeakerFile, CorpusFile]] = {}
         for part in self.parts:
             found = [file for file in files.find(part.pattern) if with_test or _folder(file)]
             for speaker, file in one_per_key(found, _speaker, problems).items():
-                held.setdefault(speaker, {})[part] = file
-        in_test = {speaker for speaker, own in held.items() if not any(map(_folder, own.values()))}
-        if in_test == held.keys():
-            raise nothing_found(files, "training set", self.example, problems)
-        training = self.read_training_facts(files, problems)
-        unscored = [name for name, facts in training.items() if facts.get(MMSE.name, 0) is None]
+                files_of.setdefault(speaker, {})[part] = file
+        in_test = {
+            speaker for speaker, own in files_of.items() if not any(map(_folder, own.values()))
+        }
+        if in_test == files_of.keys():
+            raise corpus_not_found(files, "training set", self.example, problems)
+        training = self.read_training_labels(files, problems)
+        unscored = [name for name, row in training.items() if row.get(MMSE.name, 0) is None]
         if len(unscored) > 1:
             problems.add(f"at most one speaker has no MMSE score, not {', '.join(unscored)}")
-        test = self.read_test_facts(files, in_test, problems) if in_test else {}
+        test = self.read_test_labels(files, in_test, problems) if in_test else {}
 
         samples = []
-        for speaker in sorted({*held, *training, *test}):
+        for speaker in sorted({*files_of, *training, *test}):
             with problems.at(speaker):
-                own = held.get(speaker, {})
+                own = files_of.get(speaker, {})
                 inputs = self._inputs(own)
                 self._check_folder(list(own.values()), training.get(speaker))
                 known = labels(**(test | training).get(speaker, {}))
@@ -83,22 +85,22 @@ class Challenge:
         problems.raise_if_any()
         return samples
 
-    def _inputs(self, own: Mapping[Part, CorpusFile]) -> dict[str, object]:
+    def _inputs(self, own: Mapping[SpeakerFile, CorpusFile]) -> dict[str, object]:
         inputs: dict[str, object] = {}
-        faults = Problems("its files")
+        errors = Problems("its files")
         for part in self.parts:
             if part in own:
-                with faults.at(own[part].name):
+                with errors.at(own[part].name):
                     inputs |= part.read(own[part].path)
             else:
-                faults.add(f"there is no {part.noun}")
-        if faults.found:
-            raise BenchError("; ".join(faults.found))
+                errors.add(f"there is no {part.noun}")
+        if errors.found:
+            raise BenchError("; ".join(errors.found))
         return inputs
 
-    def _check_folder(self, own: Sequence[CorpusFile], facts: Mapping[str, Any] | None) -> None:
-        """The folders and the training tables must tell the same story."""
-        listed = facts[DIAGNOSIS.name] if facts else None
+    def _check_folder(self, own: Sequence[CorpusFile], known: Mapping[str, Any] | None) -> None:
+        """Each file's folder must agree with the diagnosis in the training tables."""
+        listed = known[DIAGNOSIS.name] if known else None
         for file in own:
             if self.folders.get(_folder(file)) != listed:
                 row = f"have it as {listed}" if listed else "have no row for it"
@@ -114,7 +116,7 @@ def find_labels(
 ) -> list[tuple[str, dict[str, str]]]:
     """The rows, and where each is, of every table whose `columns` label any of `speakers`.
 
-    The first column is the id and the second the label. Blank templates are passed over, and so are
+    The first column is the id and the second the label. Blank templates are skipped, and so are
     the tables of the other challenge, which may lie beside this one.
     """
     id_, label, *_ = columns
@@ -127,10 +129,10 @@ def find_labels(
     return found
 
 
-def add_facts(facts: Facts, speaker: str, **new: object) -> None:
+def add_labels(by_speaker: SpeakerLabels, speaker: str, **new: object) -> None:
     if not speaker:
         raise BenchError("the speaker's id is empty")
-    known = facts.setdefault(speaker.upper(), {})
+    known = by_speaker.setdefault(speaker.upper(), {})
     for name, value in new.items():
         if known.setdefault(name, value) != value:
             raise BenchError(f"another row gives {speaker} another {name}")

@@ -1,6 +1,6 @@
 """Synthetic speech and text for stand-ins, with a signal planted in each.
 
-Each modality is drawn from its own `apparent_class`, so none tells the label for sure.
+Each modality is drawn from its own `apparent_class`, so none predicts the label perfectly.
 """
 
 from collections.abc import Iterable

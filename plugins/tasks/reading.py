@@ -14,7 +14,7 @@ GENDERS = {"F": "female", "M": "male"}
 Span = tuple[float, float]  # a start and an end, in seconds
 
 
-def nothing_found(files: CorpusFiles, what: str, example: str, problems: Problems) -> BenchError:
+def corpus_not_found(files: CorpusFiles, what: str, example: str, problems: Problems) -> BenchError:
     """The error for a folder that is not the corpus at all."""
     return BenchError(
         f"{problems.subject}: {files.root} holds no {what}, such as {example}.\n{problems.advice}"
@@ -22,7 +22,7 @@ def nothing_found(files: CorpusFiles, what: str, example: str, problems: Problem
 
 
 def only_file(found: Sequence[CorpusFile], name: str, problems: Problems) -> CorpusFile | None:
-    """The one file that a corpus calls `name`. None, or two that differ, is a problem."""
+    """The file called `name`. It is a problem if it is missing, or if two copies differ."""
     if not found:
         problems.add(f"{name} is missing")
     return one_per_key(found, lambda _: name, problems).get(name)
@@ -34,7 +34,7 @@ def check_counts(
     official: Mapping[str, int],
     problems: Problems,
 ) -> None:
-    """The total alone would let a sample through that has moved to another class.
+    """Compare each class with its official count: the total would miss a relabelled sample.
 
     `labels` also covers the files that could not be read. A stand-in has counts of its own.
     """

@@ -9,9 +9,9 @@ from harness import BenchError, CorpusFiles, Problems, Sample, read_chat, read_t
 
 from ..challenge import (
     Challenge,
-    Facts,
-    Part,
-    add_facts,
+    SpeakerFile,
+    SpeakerLabels,
+    add_labels,
     find_labels,
     parse_diagnosis,
     parse_mmse,
@@ -29,8 +29,8 @@ def _read_transcript(path: Path) -> dict[str, object]:
     return {"text": chat.text, "spoken": chat.spoken, "turns": chat.turns}
 
 
-def _read_training_facts(files: CorpusFiles, problems: Problems) -> Facts:
-    facts: Facts = {}
+def _read_training_labels(files: CorpusFiles, problems: Problems) -> SpeakerLabels:
+    by_speaker: SpeakerLabels = {}
     for folder, diagnosis in FOLDERS.items():
         tables = files.find(f"{folder}_meta_data{TABLE}")
         if not tables:
@@ -39,19 +39,19 @@ def _read_training_facts(files: CorpusFiles, problems: Problems) -> Facts:
             with problems.at(file.name):
                 for row in read_table(file.path, header={"id", "mmse"}.issubset).rows:
                     with problems.at(f"{file.name}, row {row.number}"):
-                        add_facts(facts, row.cells["id"], diagnosis=diagnosis)
-                        add_facts(facts, row.cells["id"], mmse=parse_mmse(row.cells["mmse"]))
-    return facts
+                        add_labels(by_speaker, row.cells["id"], diagnosis=diagnosis)
+                        add_labels(by_speaker, row.cells["id"], mmse=parse_mmse(row.cells["mmse"]))
+    return by_speaker
 
 
-def _read_test_facts(files: CorpusFiles, speakers: Set[str], problems: Problems) -> Facts:
-    facts: Facts = {}
+def _read_test_labels(files: CorpusFiles, speakers: Set[str], problems: Problems) -> SpeakerLabels:
+    by_speaker: SpeakerLabels = {}
     # With ID and Label alone, it could be somebody's predictions.
     for where, cells in find_labels(files, ["id", "label", "mmse"], speakers, problems):
         with problems.at(where):
             diagnosis = parse_diagnosis(cells["label"], TEST_LABELS)
-            add_facts(facts, cells["id"], diagnosis=diagnosis, mmse=parse_mmse(cells["mmse"]))
-    return facts
+            add_labels(by_speaker, cells["id"], diagnosis=diagnosis, mmse=parse_mmse(cells["mmse"]))
+    return by_speaker
 
 
 def _read_attributes(files: CorpusFiles, with_test: bool) -> dict[str, dict[str, str]]:
@@ -71,11 +71,11 @@ ADRESS = Challenge(
     example="train/Full_wave_enhanced_audio/cc/S001.wav",
     folders=FOLDERS,
     parts=(
-        Part("recording", f"Full_wave_enhanced_audio/{SPEAKER}{AUDIO}", read_recording),
-        Part("transcript", rf"transcription/{SPEAKER}\.cha", _read_transcript),
+        SpeakerFile("recording", f"Full_wave_enhanced_audio/{SPEAKER}{AUDIO}", read_recording),
+        SpeakerFile("transcript", rf"transcription/{SPEAKER}\.cha", _read_transcript),
     ),
-    read_training_facts=_read_training_facts,
-    read_test_facts=_read_test_facts,
+    read_training_labels=_read_training_labels,
+    read_test_labels=_read_test_labels,
 )
 
 

@@ -8,9 +8,9 @@ from harness import BenchError, CorpusFiles, Problems, Sample, Turn, parse_numbe
 from ..challenge import (
     NOT_GIVEN,
     Challenge,
-    Facts,
-    Part,
-    add_facts,
+    SpeakerFile,
+    SpeakerLabels,
+    add_labels,
     find_labels,
     parse_diagnosis,
     parse_mmse,
@@ -45,27 +45,29 @@ def _read_segmentation(path: Path) -> dict[str, object]:
     return {"turns": tuple(sorted(turns))}
 
 
-def _read_training_facts(files: CorpusFiles, problems: Problems) -> Facts:
-    facts: Facts = {}
+def _read_training_labels(files: CorpusFiles, problems: Problems) -> SpeakerLabels:
+    by_speaker: SpeakerLabels = {}
     if file := only_file(files.find(SCORES + TABLE), f"train/{SCORES}.csv", problems):
         with problems.at(file.name):
             for row in read_table(file.path, header={"adressfname", "mmse", "dx"}.issubset).rows:
                 with problems.at(f"{file.name}, row {row.number}"):
                     speaker = row.cells["adressfname"]
-                    add_facts(facts, speaker, diagnosis=parse_diagnosis(row.cells["dx"], LABELS))
-                    add_facts(facts, speaker, mmse=parse_mmse(row.cells["mmse"]))
-    return facts
+                    add_labels(
+                        by_speaker, speaker, diagnosis=parse_diagnosis(row.cells["dx"], LABELS)
+                    )
+                    add_labels(by_speaker, speaker, mmse=parse_mmse(row.cells["mmse"]))
+    return by_speaker
 
 
-def _read_test_facts(files: CorpusFiles, speakers: Set[str], problems: Problems) -> Facts:
-    facts: Facts = {}
+def _read_test_labels(files: CorpusFiles, speakers: Set[str], problems: Problems) -> SpeakerLabels:
+    by_speaker: SpeakerLabels = {}
     for where, cells in find_labels(files, ["id", "dx"], speakers, problems):
         with problems.at(where):
-            add_facts(facts, cells["id"], diagnosis=parse_diagnosis(cells["dx"], LABELS))
+            add_labels(by_speaker, cells["id"], diagnosis=parse_diagnosis(cells["dx"], LABELS))
     for where, cells in find_labels(files, ["id", "mmse"], speakers, problems):
         with problems.at(where):
-            add_facts(facts, cells["id"], mmse=parse_mmse(cells["mmse"]))
-    return facts
+            add_labels(by_speaker, cells["id"], mmse=parse_mmse(cells["mmse"]))
+    return by_speaker
 
 
 ADRESSO = Challenge(
@@ -77,11 +79,11 @@ ADRESSO = Challenge(
     example="diagnosis/train/audio/ad/adrso024.wav",
     folders=FOLDERS,
     parts=(
-        Part("recording", f"audio/{SPEAKER}{AUDIO}", read_recording),
-        Part("segmentation", f"segmentation/{SPEAKER}{TABLE}", _read_segmentation),
+        SpeakerFile("recording", f"audio/{SPEAKER}{AUDIO}", read_recording),
+        SpeakerFile("segmentation", f"segmentation/{SPEAKER}{TABLE}", _read_segmentation),
     ),
-    read_training_facts=_read_training_facts,
-    read_test_facts=_read_test_facts,
+    read_training_labels=_read_training_labels,
+    read_test_labels=_read_test_labels,
 )
 
 

@@ -21,7 +21,7 @@ from harness import (
     read_audio,
 )
 
-from ..reading import AUDIO, TABLE, Span, check_counts, nothing_found, only_file
+from ..reading import AUDIO, TABLE, Span, check_counts, corpus_not_found, only_file
 from . import INTERVIEW_COUNTS, READING_COUNTS
 from .names import parse_name
 from .tables import read_folds, read_times
@@ -60,7 +60,7 @@ def load_interviews(root: Path, with_interviewer: bool) -> list[Sample]:
 def _interview(whole: Audio, spans: Sequence[Span], with_interviewer: bool) -> dict[str, object]:
     speech = whole.excerpt(spans)  # which also checks that the times fit the recording
     if not with_interviewer:
-        # One turn: their number and lengths would tell how often the interviewer stepped in.
+        # One turn: their number and lengths would reveal how often the interviewer spoke.
         return {"audio": speech, "turns": (Turn(0.0, round(speech.duration, 3), True),)}
     # The table has the participant's turns only. What lies between counts as the interviewer's.
     edges = [round(min(time, whole.duration), 3) for time in (0.0, *chain(*spans), whole.duration)]
@@ -74,8 +74,8 @@ def _recordings(
     """Each speaker's whole recording in `folder`, with its labels and its fold under `title`."""
     found = files.find(rf"{folder}/(?:audio/)?(?P<folder>HC|PT)/(?P<name>[^/]+){AUDIO}")
     if not found:
-        raise nothing_found(files, "recordings", f"{folder}/audio/HC/01_CF56_1.wav", problems)
-    by_speaker = one_per_key(_well_named(found, problems), _speaker, problems)
+        raise corpus_not_found(files, "recordings", f"{folder}/audio/HC/01_CF56_1.wav", problems)
+    by_speaker = one_per_key(_with_valid_names(found, problems), _speaker, problems)
     folds = _folds(files, title, by_speaker, problems)
 
     samples, diagnoses = {}, []
@@ -112,7 +112,7 @@ def _folds(
     return {}
 
 
-def _well_named(found: Sequence[CorpusFile], problems: Problems) -> list[CorpusFile]:
+def _with_valid_names(found: Sequence[CorpusFile], problems: Problems) -> list[CorpusFile]:
     named = []
     for file in found:
         with problems.at(file.name):

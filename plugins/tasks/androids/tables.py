@@ -14,7 +14,7 @@ FOLDS = ["fold1", "fold2", "fold3", "fold4", "fold5"]
 def read_folds(file: CorpusFile, title: str, problems: Problems) -> dict[str, int]:
     """Each speaker's fold, from the five columns under `title`: Read or Interview."""
     rows = read_rows(file.path)
-    top, left = _corner(rows, title)
+    top, left = _first_cell_under(rows, title)
     folds: dict[str, int] = {}
     for row in rows[top:]:
         for fold, name in enumerate(row[left : left + len(FOLDS)]):
@@ -45,7 +45,7 @@ def read_times(file: CorpusFile, problems: Problems) -> dict[str, list[Span] | N
     return times
 
 
-def _corner(rows: Sequence[Sequence[str]], title: str) -> tuple[int, int]:
+def _first_cell_under(rows: Sequence[Sequence[str]], title: str) -> tuple[int, int]:
     """The row and the column of the first name under `title`."""
     plain = [[cell.lower().replace(" ", "") for cell in row] for row in rows]
     for top, (titles, headers) in enumerate(pairwise(plain), start=2):
@@ -56,7 +56,7 @@ def _corner(rows: Sequence[Sequence[str]], title: str) -> tuple[int, int]:
 
 
 def _spans(cells: Sequence[str], mark: str | None) -> list[Span]:
-    """In order, with overlapping turns joined, so that nothing is heard twice."""
+    """In order, with overlapping turns joined, so that no audio is repeated."""
     times = [parse_number(cell, mark) for cell in takewhile(bool, cells)]
     if not times or len(times) % 2 or any(cells[len(times) :]):
         raise BenchError("it should hold pairs of a start and an end, with no empty cell between")

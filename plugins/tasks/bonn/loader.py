@@ -33,7 +33,7 @@ def load(root: Path, sets_by_class: Mapping[str, str]) -> list[Sample]:
     files = CorpusFiles(root)
     found = files.find(rf"([{''.join(class_of)}])[ _-]?(\d+)\.txt")
     if not found:
-        raise BenchError(_why_nothing(files))
+        raise BenchError(_not_found_message(files))
 
     problems = Problems("bonn", "`bench data fetch bonn` downloads the whole corpus.")
     segments = one_per_key(found, lambda f: f"{f.match[1].upper()}{int(f.match[2]):03}", problems)
@@ -43,7 +43,7 @@ def load(root: Path, sets_by_class: Mapping[str, str]) -> list[Sample]:
             signals[name] = _read_segment(file.path)
     if not any(signal.synthetic for signal in signals.values()):
         for letter in class_of:
-            _check_whole(letter, [name for name in segments if name[0] == letter], problems)
+            _check_set_complete(letter, [name for name in segments if name[0] == letter], problems)
     problems.raise_if_any()
 
     recordings = _recordings(list(signals.values()))
@@ -62,7 +62,7 @@ def _read_segment(path: Path) -> Signal:
 
 @lru_cache(maxsize=len(FILE_LETTERS) * SEGMENTS_PER_SET)
 def _segment(path: Path, _content: bytes) -> Signal:
-    """The five tasks share their files, so each is parsed once for as long as it stays the same."""
+    """Cached by content, as the five tasks share their files."""
     text = read_text(path)
     numbers = text.replace(f"# {SYNTHETIC_MARK}", "")
     try:
@@ -84,7 +84,7 @@ def _is_numeric(line: str) -> bool:
     return True
 
 
-def _check_whole(letter: str, names: Sequence[str], problems: Problems) -> None:
+def _check_set_complete(letter: str, names: Sequence[str], problems: Problems) -> None:
     if len(names) != SEGMENTS_PER_SET:
         expected = {f"{letter}{number:03}" for number in range(1, SEGMENTS_PER_SET + 1)}
         odd = f": check {', '.join(sorted(expected.symmetric_difference(names)))}" if names else ""
@@ -92,7 +92,7 @@ def _check_whole(letter: str, names: Sequence[str], problems: Problems) -> None:
 
 
 def _recordings(signals: Sequence[Signal]) -> np.ndarray:
-    """A number for each segment, shared along every chain of correlated ones."""
+    """A group number for each segment: the connected components of correlated ones."""
     rows = np.concatenate([signal.values for signal in signals])
     rows -= rows.mean(axis=1, keepdims=True)
     products = rows @ rows.T
@@ -104,7 +104,7 @@ def _recordings(signals: Sequence[Signal]) -> np.ndarray:
     return numbers
 
 
-def _why_nothing(files: CorpusFiles) -> str:
+def _not_found_message(files: CorpusFiles) -> str:
     for table in files.find(r"[^/]*\.csv"):
         with table.path.open("rb") as file:
             if b"X178" in file.readline(10_000).upper():

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from harness import BenchError, CorpusFile, CorpusFiles, Problems, Sample, one_per_key, read_text
 
-from ..reading import check_counts, nothing_found
+from ..reading import check_counts, corpus_not_found
 from . import COUNTS, POST
 
 ADVICE = "`bench data fetch depression_mixed` downloads the whole corpus."
@@ -24,7 +24,7 @@ AUTHOR_BY_SITE = {
 def load(root: Path) -> list[Sample]:
     files, problems = CorpusFiles(root), Problems("depression_mixed", ADVICE)
     if not (found := files.find(POST)):
-        raise nothing_found(files, "posts", "mixed_depression/name.txt", problems)
+        raise corpus_not_found(files, "posts", "mixed_depression/name.txt", problems)
 
     posts = one_per_key(found, lambda file: (_label(file), file.match["stem"]), problems)
     samples = []

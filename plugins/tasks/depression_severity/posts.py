@@ -1,4 +1,4 @@
-"""Which rows are segments of one post. The corpus does not say.
+"""Finding the rows that are segments of one post, which the corpus does not record.
 
 Its texts are those of Dreaddit (Turcan and McKeown 2019), which has the post ids. Each line of
 posts.txt is a post that gave several rows, and holds the `text_key` of each of their texts.

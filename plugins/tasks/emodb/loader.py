@@ -4,7 +4,7 @@ from pathlib import Path
 
 from harness import BenchError, CorpusFiles, Problems, Sample, one_per_key, read_audio
 
-from ..reading import AUDIO, check_counts, nothing_found
+from ..reading import AUDIO, check_counts, corpus_not_found
 from . import COUNTS
 
 ADVICE = "`bench data fetch emodb` downloads the whole corpus."
@@ -40,7 +40,7 @@ def load(root: Path) -> list[Sample]:
     # Beside wav/ there may be processed copies under the same names.
     found = files.find(f"wav/{CLIP}") or files.find(CLIP)
     if not found:
-        raise nothing_found(files, "clips", "03a01Fa.wav", problems)
+        raise corpus_not_found(files, "clips", "03a01Fa.wav", problems)
 
     clips = one_per_key(found, lambda file: file.match["stem"].lower(), problems).values()
     letters = [clip.match["emotion"].upper() for clip in clips]

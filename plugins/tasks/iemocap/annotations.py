@@ -1,4 +1,4 @@
-"""A dialogue's two text files: what the evaluators made of each turn, and its words."""
+"""A dialogue's two text files: the evaluators' labels for each turn, and its words."""
 
 import re
 from dataclasses import dataclass, field
@@ -18,7 +18,7 @@ RATINGS = re.compile(
     rf"A-\w+:\s+val\s*(?P<{VALENCE.name}>\d?)\s*;\s*act\s*(?P<{AROUSAL.name}>\d?)\s*;",
     re.IGNORECASE,
 )
-# What only a summary or a line of ratings has. A "C-" line gives categories, and any comment.
+# Marks of a summary or a ratings line. A "C-" line gives categories, and any comment.
 DAMAGED = re.compile(r"\[|A-|(?!C-).*\b(?:val|act)\s*\d", re.IGNORECASE)
 WORDS = re.compile(rf"{TURN}\s*\[[^\]]*\]:?(?P<words>.*)", re.IGNORECASE)
 

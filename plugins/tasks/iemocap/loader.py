@@ -7,7 +7,7 @@ from statistics import fmean
 
 from harness import BenchError, CorpusFile, CorpusFiles, Problems, Sample, one_per_key, read_audio
 
-from ..reading import AUDIO, GENDERS, check_counts, nothing_found
+from ..reading import AUDIO, GENDERS, check_counts, corpus_not_found
 from . import AROUSAL, COUNTS, RATING, VALENCE
 from .annotations import TURN, Evaluation, read_evaluations, read_words
 
@@ -65,7 +65,7 @@ def _turns(root: Path, problems: Problems) -> Iterator[tuple[Sample, Evaluation]
     evaluated = by("dialogue", f"EmoEvaluation/{DIALOGUE}")
     if not evaluated:
         example = "Session1/dialog/EmoEvaluation/Ses01F_impro01.txt"
-        raise nothing_found(files, "evaluations", example, problems)
+        raise corpus_not_found(files, "evaluations", example, problems)
     transcribed = by("dialogue", f"transcriptions/{DIALOGUE}")
     recordings = by("turn", f"wav/[^/]+/{TURN}{AUDIO}")
 

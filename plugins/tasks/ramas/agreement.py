@@ -18,7 +18,7 @@ class Mark(NamedTuple):
 
 
 def agreed(marks: Iterable[Mark], raters: int) -> list[Span]:
-    """The longest stretches throughout which at least so many different raters have a mark."""
+    """The longest stretches throughout which at least `raters` different raters have a mark."""
     edges = sorted(
         edge for rater, start, end in marks for edge in [(start, rater, 1), (end, rater, -1)]
     )

@@ -15,7 +15,7 @@ from harness import Audio, BenchError, CorpusFiles, Problems, Sample, one_per_ke
 from ..reading import AUDIO, TABLE, only_file
 from . import SENTIMENTS
 from .agreement import Mark, agreed
-from .tables import RECORDING, dialogue_of, read_marks, read_troupes
+from .tables import RECORDING, dialogue_of, read_actor_groups, read_marks
 
 ADVICE = "Give Data/Audio and Annotations_by_emotions, then run `bench data check ramas`."
 
@@ -49,7 +49,7 @@ def load_emotions(root: Path, agreement: int, train_agreement: int | None) -> li
     marks = _marks(files, problems)
     found = files.find(f"{RECORDING}_mic{AUDIO}")
     recordings = one_per_key(found, lambda file: file.match["recording"].lower(), problems)
-    troupes = _troupes(files, sorted(marks), problems)
+    actor_groups = _actor_groups(files, sorted(marks), problems)
 
     # By content: where a microphone failed, the partner's recording stands in for it.
     intervals: dict[Audio, list[Interval]] = defaultdict(list)
@@ -62,14 +62,14 @@ def load_emotions(root: Path, agreement: int, train_agreement: int | None) -> li
 
     samples = []
     for whole, cuts in intervals.items():
-        for tie, (start, end, emotion, only, name) in _tied(cuts):
+        for tie, (start, end, emotion, only, name) in _with_ties(cuts):
             origin = f"{recordings[name].name}, {emotion} from {start} to {end} s"
             with problems.at(origin):
                 # The marks were made on the video, which may outlast the sound.
                 stop = min(end, whole.duration) if start < whole.duration else end
                 audio = whole.excerpt([(start, stop)])
                 inputs = {"audio": audio, "dialogue": dialogue_of(name), "turn_order": start}
-                group = troupes.get(name, dialogue_of(name))
+                group = actor_groups.get(name, dialogue_of(name))
                 samples.append(Sample(inputs, emotion, group, origin=origin, only=only, tie=tie))
     problems.raise_if_any()
     return samples
@@ -87,15 +87,17 @@ def _marks(files: CorpusFiles, problems: Problems) -> dict[str, dict[str, list[M
     return marks
 
 
-def _troupes(files: CorpusFiles, recordings: Sequence[str], problems: Problems) -> dict[str, str]:
+def _actor_groups(
+    files: CorpusFiles, recordings: Sequence[str], problems: Problems
+) -> dict[str, str]:
     """Empty without a table of actors: the corpus has none."""
     found = files.find(f"actors{TABLE}")
     if found and (table := only_file(found, "actors.csv", problems)):
         with problems.at(table.name):
-            troupes = read_troupes(table, problems)
-            if unnamed := [name for name in recordings if name not in troupes]:
+            actor_groups = read_actor_groups(table, problems)
+            if unnamed := [name for name in recordings if name not in actor_groups]:
                 raise BenchError(f"it names no actor for {', '.join(unnamed)}")
-            return troupes
+            return actor_groups
     return {}
 
 
@@ -109,8 +111,8 @@ def _intervals(
         yield from (Interval(*span, emotion, "train", recording) for span in learnt - tested)
 
 
-def _tied(intervals: Sequence[Interval]) -> Iterator[tuple[str, Interval]]:
-    """Each interval, with a name that it shares along every chain of overlapping ones."""
+def _with_ties(intervals: Sequence[Interval]) -> Iterator[tuple[str, Interval]]:
+    """Each interval, with a name shared by those that overlap it, directly or through others."""
     tie, reach = "", 0.0
     for interval in sorted(intervals, key=lambda interval: interval.start):
         if interval.start >= reach:

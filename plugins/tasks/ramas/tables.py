@@ -43,13 +43,13 @@ def read_marks(file: CorpusFile, problems: Problems) -> dict[str, list[Mark]]:
             marks[_recording(cells["file"])].append(Mark(rater, max(start, 0), end))
     if not rows:
         raise BenchError("it has no marks")
-    # Were they row numbers, one rater's marks would pass for the agreement of several.
+    # If the IDs were row numbers, one rater's marks would count as agreement.
     if len(ids := {mark.rater for own in marks.values() for mark in own}) > RATERS:
         raise BenchError(f"ID must name the rater, but has {len(ids)} values for {RATERS} raters")
     return marks
 
 
-def read_troupes(file: CorpusFile, problems: Problems) -> dict[str, str]:
+def read_actor_groups(file: CorpusFile, problems: Problems) -> dict[str, str]:
     """For each recording, a name shared by its actor and everyone linked to them by dialogues.
 
     A microphone picks up the partner too, so partners stay on one side of a split.
@@ -67,11 +67,11 @@ def read_troupes(file: CorpusFile, problems: Problems) -> dict[str, str]:
     casts = defaultdict(set)
     for recording, actor in actors.items():
         casts[dialogue_of(recording)].add(actor)
-    troupes: dict[str, set[str]] = {}
+    actor_groups: dict[str, set[str]] = {}
     for cast in casts.values():
-        troupe = cast.union(*(troupes.get(actor, ()) for actor in cast))
-        troupes |= dict.fromkeys(troupe, troupe)
-    return {recording: min(troupes[actor]) for recording, actor in actors.items()}
+        linked = cast.union(*(actor_groups.get(actor, ()) for actor in cast))
+        actor_groups |= dict.fromkeys(linked, linked)
+    return {recording: min(actor_groups[actor]) for recording, actor in actors.items()}
 
 
 def _recording(cell: str) -> str:

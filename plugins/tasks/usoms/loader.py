@@ -24,7 +24,7 @@ from .labels import CHUNK, STORY, Story, read_stories
 
 ADVICE = "Give all of ComParE2020_Elderly, then run `bench data check usoms_valence`."
 
-# Both kinds of transcript have the same file names, so only their folder's name can tell.
+# Both kinds of transcript have the same file names, so the folder's name decides.
 FOLDER_WORDS = {"manual": "manu|hand", "machine": "auto|asr|machine|google"}
 
 

@@ -10,6 +10,7 @@ from harness.errors import BenchError
 
 RATE = 16000
 FORMATS = ["wav", "flac", "mp3", "ogg"]
+TOLERANCE = {"wav": 0, "flac": 0, "ogg": 1e-6, "mp3": 5e-6}  # two MP3 decoders round differently
 
 
 def tone(seconds=2.0, rate=RATE, hertz=440):
@@ -76,9 +77,11 @@ def test_a_lossy_file_is_known_by_its_stream_not_its_tags(save, suffix):
 def test_a_long_file_and_its_excerpts_match_one_whole_decoding(save, suffix):
     path = save(f"a.{suffix}", tone(10))
     whole, audio = soundfile.read(path, dtype="float32")[0], read_audio(path)
-    np.testing.assert_allclose(audio.load(), whole, atol=1e-6)
+    np.testing.assert_allclose(audio.load(), whole, atol=TOLERANCE[suffix])
     expected = np.r_[whole[9 * RATE :], whole[RATE : 2 * RATE]]
-    np.testing.assert_allclose(audio.excerpt([(9, 10.3), (1, 2)]).load(), expected, atol=1e-6)
+    np.testing.assert_allclose(
+        audio.excerpt([(9, 10.3), (1, 2)]).load(), expected, atol=TOLERANCE[suffix]
+    )
 
 
 @pytest.mark.parametrize("suffix", FORMATS)
@@ -99,18 +102,70 @@ def test_an_ogg_with_a_damaged_page_is_refused(save):
         read_audio(path)
 
 
-def test_an_mp3_that_does_not_state_its_length_is_read_whole(save):
-    path = save("a.mp3", tone(5), bitrate_mode="CONSTANT", compression_level=0.5)
+def without_info_frame(path):
     content = path.read_bytes()
     path.write_bytes(content[content.index(content[:2], 4) :])
-    assert 5 < read_audio(path).duration < 5.2  # with the encoder's padding
+    return path
 
 
-def test_an_mp3_that_would_be_read_in_part_is_refused(save):
+@pytest.mark.parametrize("mode", ["CONSTANT", "VARIABLE"])
+def test_an_mp3_that_does_not_state_its_length_is_read_whole(save, mode):
+    # The noise takes many bits, so a length estimated from the first frames is far too short.
+    sound = np.r_[np.random.default_rng(0).uniform(-0.9, 0.9, RATE), tone(9)]
+    path = save("a.mp3", sound, bitrate_mode=mode, compression_level=0.3)
+    audio = read_audio(without_info_frame(path))
+    assert 10 < audio.duration < 10.2  # with the encoder's padding
+    assert pitch(audio.excerpt([(9, 10)]).load(), RATE) == 440
+
+
+@pytest.mark.parametrize("lost", [1, 20])
+def test_an_mp3_without_a_stated_length_must_end_with_a_frame(save, lost):
+    path = without_info_frame(save("a.mp3", tone()))
+    path.write_bytes(path.read_bytes()[:-lost])
+    with pytest.raises(BenchError, match="middle of an MP3 frame"):
+        read_audio(path)
+
+
+def test_an_mp3_that_lacks_whole_frames_is_refused(save):
+    path = save("a.mp3", tone(), bitrate_mode="CONSTANT", compression_level=0.5)
+    content = path.read_bytes()
+    path.write_bytes(content[: content.rindex(content[:3])])
+    with pytest.raises(BenchError, match=r"holds \d+ of its \d+ MP3 frames"):
+        read_audio(path)
+
+
+@pytest.mark.parametrize("tail", [bytes(3000), b"TAG" + bytes(125), b"LYRICSBEGIN" + b"la" * 99])
+def test_padding_and_tags_after_an_mp3_leave_its_sound_and_digest(save, tail):
+    path = save("a.mp3", tone())
+    digest, samples = read_audio(path).digest, read_audio(path).load()
+    path.write_bytes(path.read_bytes() + tail)
+    assert read_audio(path).digest == digest
+    np.testing.assert_array_equal(read_audio(path).load()[: 2 * RATE], samples)
+
+
+def test_concatenated_mp3_files_are_read_whole(save):
     path = save("a.mp3", tone())
     path.write_bytes(path.read_bytes() * 2)
-    with pytest.raises(BenchError, match="can be decoded"):
+    assert 4 <= read_audio(path).duration < 4.3
+
+
+@pytest.mark.parametrize("codec", ["OPUS", "VORBIS"])
+def test_an_ogg_needs_no_end_of_stream_page_but_must_end_with_a_page(save, codec):
+    path = save("a.ogg", np.random.default_rng(0).uniform(-0.5, 0.5, 5 * RATE), subtype=codec)
+    content = path.read_bytes()
+    last_page = content.rindex(b"OggS")
+    path.write_bytes(content[:last_page])
+    assert 3.9 < read_audio(path).duration < 5
+    path.write_bytes(content[: last_page + 9])
+    with pytest.raises(BenchError, match="middle of an Ogg page"):
         read_audio(path)
+
+
+@pytest.mark.parametrize("name", ["a.raw", "a.RAW", "a.pcm", "a.vox", "a.au", "a"])
+def test_samples_without_a_header_are_refused(tmp_path, name):
+    (tone() * 2**15).astype("<i2").tofile(tmp_path / name)
+    with pytest.raises(BenchError, match="WAV, FLAC, MP3 or OGG"):
+        read_audio(tmp_path / name)
 
 
 @pytest.mark.parametrize("size", [0, 0x7FFFF000, 0x7FFFFFFF, 0xFFFFFFFF])

@@ -82,7 +82,7 @@ def test_the_mark_of_a_stand_in(read):
         (TRANSCRIPT.replace("*PAR", "*CHI"), r"no words spoken by \*PAR .*CHI, INV"),
         ("*PAR:\txxx .\n*PAR:\t&=laughs .\n", "no words"),
         ("", "no words"),
-        (TRANSCRIPT[:-20], "cut short"),
+        (TRANSCRIPT[:-20], "is truncated"),
         (TRANSCRIPT.replace("\tcookie_jar", "cookie_jar"), "line 13 starts with"),
         (TRANSCRIPT.replace("[/]", "[/"), "line 8 has an unmatched"),
         (TRANSCRIPT.replace("is>", "is"), "line 8 has an unmatched"),

@@ -171,3 +171,10 @@ def test_a_real_bonn_segment(real_data, tmp_path):
         read_eeg(tmp_path / "Z001.txt")
     signal = read_eeg(tmp_path / "Z001.txt", rate=173.61).signal
     assert signal.values.tolist() == [np.loadtxt(tmp_path / "Z001.txt").tolist()]
+
+
+@pytest.mark.parametrize("kind", ["EDF", "BDF"])
+def test_a_file_of_annotations_is_not_called_damaged(tmp_path, kind):
+    path = write_edf(tmp_path / f"stages.{kind}", {f"{kind} Annotations": np.zeros(32)})
+    with pytest.raises(BenchError, match=r"^holds only annotations"):
+        read_eeg(path)

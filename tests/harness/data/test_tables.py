@@ -187,3 +187,15 @@ def test_the_real_table_of_posts(real_data):
     with path.open(encoding="utf-8-sig") as file:
         expected = [{k: v.strip() for k, v in row.items()} for row in csv.DictReader(file)]
     assert (cells(path), len(expected)) == (expected, 3553)
+
+
+def test_an_unquoted_tsv_keeps_its_quotes(save):
+    texts = ['"fine" is all I said', '"never closed', 'closed"', '"whole"', "plain"]
+    path = save("Title\ntext\tlabel\n" + "".join(f"{text}\tx\n" for text in texts), "t.tsv")
+    assert [row["text"] for row in cells(path)] == texts
+
+
+@pytest.mark.parametrize("first", ['"a ""b"" c"\tx', '"two\nlines"\tx'])
+def test_a_mistake_in_a_quoted_tsv_is_still_refused(save, first):
+    with pytest.raises(BenchError, match="a cell opens a quote"):
+        read(save(f'text\tlabel\n{first}\n"fine" is all\ty\n', "t.tsv"))

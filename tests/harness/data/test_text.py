@@ -28,7 +28,16 @@ def test_unicode_comes_back_as_written(read, encoding, text):
 
 
 @pytest.mark.parametrize(
-    "text", ["é", "id;label\n1;müde", "“€5” – it’s…", "a" * 9000 + "ß" + "b" * 9000]
+    "text",
+    [
+        "é",
+        "óþægilegt",
+        "ääää",
+        "perché è così",
+        "id;label\n1;müde",
+        "“€5” – it’s…",
+        "a" * 9000 + "ß" + "b" * 9000,
+    ],
 )
 def test_windows_text_however_short(read, text):
     assert read(text.encode("cp1252")) == text
@@ -54,3 +63,29 @@ def test_every_real_post(real_data):
             expected, legacy = post.read_text("cp1252"), legacy + 1
         assert read_text(post) == expected, post.name
     assert (len(posts), legacy) == (2821, 12)
+
+
+OTHER_SCRIPTS = {
+    "windows-1251": "Я плохо сплю",
+    "cp1253": "Δεν κοιμάμαι καλά",
+    "cp1256": "لا أنام جيدا",
+    "GBK": "我晚上睡不好",
+    "euc-kr": "잠을 못 자요",
+}
+
+
+@pytest.mark.parametrize(("encoding", "text"), OTHER_SCRIPTS.items())
+def test_another_script_is_refused_until_its_encoding_is_named(tmp_path, encoding, text):
+    path = tmp_path / "post.txt"
+    path.write_bytes(text.encode(encoding))
+    with pytest.raises(BenchError, match=r"Windows-1252.*--encoding"):
+        read_text(path)
+    assert read_text(path, encoding) == text
+    path.write_bytes(text.encode())
+    assert read_text(path, encoding) == text
+
+
+def test_an_unknown_encoding_is_refused(tmp_path):
+    (tmp_path / "post.txt").write_text("a")
+    with pytest.raises(BenchError, match="'russian', which is no known encoding"):
+        read_text(tmp_path / "post.txt", "russian")

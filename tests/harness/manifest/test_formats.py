@@ -160,3 +160,29 @@ def test_the_task_has_a_safe_name_of_its_own(tmp_path):
         "fr",
     )
     assert manifest_task(path, ManifestOptions(), taken={spec.name}).spec.name != spec.name
+
+
+def test_a_legacy_encoding_is_shown_and_can_be_named(tmp_path):
+    assert "read as Windows-1252" in read(write_csv(tmp_path / "m.csv", ROWS, "cp1252"))[1]
+    rows = posts(text=lambda n: f"Мне плохо {n}")
+    expected, notes = read(write_csv(tmp_path / "m.csv", rows))
+    assert "Windows-1252" not in notes
+
+    path = write_csv(tmp_path / "m.csv", rows, "cp1251")
+    with pytest.raises(BenchError, match="--encoding"):
+        read(path)
+    assert read(path, encoding="cp1251")[0].fingerprint == expected.fingerprint
+
+    for row in rows:
+        (tmp_path / f"{row['id']}.txt").write_text(row["text"], encoding="cp1251")
+    path = write_csv(tmp_path / "m.csv", posts(text=lambda n: f"p{n}.txt"))
+    assert read(path, encoding="cp1251")[0].fingerprint == expected.fingerprint
+
+
+def test_a_point_before_three_digits_is_ambiguous_beside_decimal_commas(load, refusal):
+    def table(other):
+        return posts(f1=lambda n: other, f2=lambda n: f"1.5{n:02}" if n else "986")
+
+    assert "row 3: f2 '1.501' could be 1.501 or 1501" in refusal(table("0,5"))
+    dataset, _ = load(table("0.5"))
+    assert sorted(s.inputs["features"][1] for s in dataset.samples)[0] == pytest.approx(1.501)

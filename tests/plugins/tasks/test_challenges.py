@@ -123,7 +123,7 @@ def test_every_problem_of_adress_is_named_at_once(own_stand_in, capsys):
     assert "S802: there is no transcript" in message
     assert "S803: there is no recording; there is no transcript" in message
     assert "cc/S804.wav: is empty" in message
-    assert "cc/S805.cha: is cut short" in message
+    assert "cc/S805.cha: is truncated" in message
     assert "cd_meta_data.txt, row 2: the MMSE score is 31" in message
     assert "test_labels.txt, row 2: the label is '2', not 0 or 1" in message
     assert "test_labels.txt, row 3: the speaker's id is empty" in message

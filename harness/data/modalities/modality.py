@@ -1,0 +1,75 @@
+"""What the harness needs to know about one kind of input."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+
+
+class ReadOptions(Protocol):
+    """What a user may say about how files are read. `ManifestOptions` is one."""
+
+    @property
+    def encoding(self) -> str | None: ...
+    @property
+    def eeg_channels(self) -> tuple[str, ...]: ...
+    @property
+    def eeg_rate(self) -> float | None: ...
+
+
+class Length(NamedTuple):
+    unit: str
+    measure: Callable[[Any], float]
+
+
+class Consistency(NamedTuple):
+    """What a study's values have in common, and how some of them differ from the rest."""
+
+    summary: str
+    mismatches: list[tuple[int, str]]  # a value's position, and how it differs
+
+
+@dataclass(frozen=True, kw_only=True)
+class Modality:
+    """One kind of input: how it is read, digested, grouped, cut and synthesised.
+
+    Attributes
+    ----------
+    name
+        Its name in `TaskSpec.inputs`, `Sample.inputs` and `Inputs`.
+    value_type
+        The class of one sample's value. Its digest, from which ids, fingerprints and cache keys
+        follow, is the value's `digest` attribute, or else that of the array or JSON value itself.
+    synthesise
+        Makes a value for the conformance suite from a generator and a class, 0 to 2.
+    read_file
+        Reads a value from a file. With it, a manifest has a column, and a flag, of this name.
+    suffixes
+        Those of the files that `read_file` takes.
+    read_cell
+        Reads a value that is written in the manifest itself, if the column does not name files.
+    check_consistency
+        Compares a manifest's values with each other, where models assume that they are alike.
+    is_recording
+        Samples with recordings are copies if those are equal, whatever their other inputs.
+    copy_key
+        Among samples without a recording, those with equal keys are copies.
+    cut
+        The part of a value between a start and an end in seconds.
+    length
+        What `bench data audit` measures.
+    """
+
+    name: str
+    value_type: type
+    synthesise: Callable[[np.random.Generator, int], Any]
+    read_file: Callable[[Path, ReadOptions], Any] | None = None
+    suffixes: tuple[str, ...] = ()
+    read_cell: Callable[[str], Any] | None = None
+    check_consistency: Callable[[Sequence[Any]], Consistency] | None = None
+    is_recording: bool = False
+    copy_key: Callable[[Any], Any] | None = None
+    cut: Callable[[Any, float, float], Any] | None = None
+    length: Length | None = None

@@ -1,0 +1,58 @@
+"""Text, and the two other inputs that a CHAT transcript gives."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+
+from ...errors import BenchError
+from ..chat import read_chat
+from ..text import read_text
+from ..turns import Turn
+from .modality import Length, Modality, ReadOptions
+
+_WORDS_BY_CLASS = (
+    "happy friend laugh hope garden sunny trust holiday",
+    "depressed lonely cry afraid tired pain hopeless night",
+    "angry fight shout hate storm broken enemy money",
+)
+_FILLER = "the a and then i we was it very today"
+
+
+def _read_file(path: Path, options: ReadOptions) -> str:
+    if path.suffix.lower() not in TEXT.suffixes:
+        raise BenchError(f"is not a {' or '.join(TEXT.suffixes)} file")
+    if path.suffix.lower() == ".cha":
+        return read_chat(path, encoding=options.encoding).text
+    if not (text := read_text(path, options.encoding).strip()):
+        raise BenchError("is empty")
+    return text
+
+
+def _synthesise_text(random: np.random.Generator, level: int) -> str:
+    own = _WORDS_BY_CLASS[level].split()
+    words = random.choice([*own, *_FILLER.split()], 4 + 5 * level + random.integers(5))
+    return " ".join([*words, own[0], "."])
+
+
+def _synthesise_spoken(random: np.random.Generator, level: int) -> str:
+    return f"{'uh (..) um (...) ' * level}{_synthesise_text(random, level)}"
+
+
+def _synthesise_turns(random: np.random.Generator, level: int) -> tuple[Turn, ...]:
+    edges = np.linspace(0, random.uniform(0.4, 0.6), 3 + 2 * level).tolist()
+    return tuple(Turn(edges[i], edges[i + 1], i % 2 == 1) for i in range(len(edges) - 1))
+
+
+TEXT = Modality(
+    name="text",
+    value_type=str,
+    synthesise=_synthesise_text,
+    read_file=_read_file,
+    suffixes=(".txt", ".cha"),
+    read_cell=lambda cell: cell.replace("\N{NO-BREAK SPACE}", " "),
+    copy_key=lambda text: text.casefold().split(),
+    length=Length("words", lambda text: len(text.split())),
+)
+SPOKEN = Modality(name="spoken", value_type=str, synthesise=_synthesise_spoken)
+TURNS = Modality(name="turns", value_type=Iterable, synthesise=_synthesise_turns)
