@@ -107,7 +107,8 @@ def _quoting_error(lines: list[str], separator: str, width: int) -> str | None:
 
 def _quotes_are_valid(lines: Sequence[str], separator: str) -> bool:
     """By the rules of CSV, except that spaces may follow a closing quote."""
-    trimmed = [re.sub(rf'" +(?=[{re.escape(separator)}\n])', '"', line) for line in lines]
+    spaces = f'" +(?=[{re.escape(separator)}\n])'
+    trimmed = [re.sub(spaces, '"', line) if '" ' in line else line for line in lines if '"' in line]
     try:
         list(csv.reader(trimmed, delimiter=separator, skipinitialspace=True, strict=True))
     except csv.Error:
