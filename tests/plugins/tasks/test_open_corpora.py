@@ -5,11 +5,13 @@ import re
 import shutil
 import zipfile
 
+import pandas
 import pytest
 from corpora import identity, linked_copy, load, one, refusal
 
 from harness.data.download import members_checksum
 from harness.data.folds import digest_folds, make_folds
+from harness.data.loading import load_dataset
 from harness.registry import installed
 
 OPEN = {task.name: task for task, _ in installed().tasks.select("all") if task.corpus.downloads}
@@ -54,6 +56,7 @@ def test_the_counts_the_fingerprint_and_the_folds_never_move(name, real_data):
     assert not dataset.synthetic
     assert (len(dataset), len(set(dataset.groups)), dataset.fingerprint) == CORPORA[name]
     for protocol in task.protocols:
+        assert protocol.fingerprint == dataset.fingerprint
         folds = digest_folds(dataset, make_folds(dataset, protocol))
         assert folds == FOLDS[name, protocol.name, protocol.version]
 
@@ -94,13 +97,27 @@ def test_depression_mixed_is_the_same_under_every_style_of_user_name(real_data, 
     assert identity("depression_mixed", folder) == pinned
 
 
-def test_depression_severity_keeps_its_posts_when_a_spreadsheet_mangles_it(real_data, tmp_path):
+def test_depression_severity_keeps_its_posts_when_a_spreadsheet_mangles_it(
+    real_data, tmp_path, capsys
+):
     text = one(real_data("depression_severity"), "Reddit*.csv").read_text(encoding="utf-8")
     (tmp_path / "saved.csv").write_text(text, encoding="cp1252", errors="replace")
-    mangled = load("depression_severity", tmp_path / "saved.csv")
-    _, groups, fingerprint = CORPORA["depression_severity"]
-    assert mangled.fingerprint != fingerprint
-    assert len(set(mangled.groups)) == groups
+    task = OPEN["depression_severity"]
+    mangled = load_dataset(task, task.protocol().replace(fingerprint=None), tmp_path / "saved.csv")
+    assert len(set(mangled.groups)) == CORPORA[task.name][1]
+    assert "differ from the official" in refusal(capsys, task.name, tmp_path / "saved.csv")
+
+
+def test_a_table_with_one_column_sorted_is_not_the_official_corpus(real_data, tmp_path, capsys):
+    table = pandas.read_csv(one(real_data("depression_severity"), "Reddit*.csv"))
+    table.assign(label=sorted(table["label"])).to_csv(tmp_path / "sorted.csv", index=False)
+    message = refusal(capsys, "depression_severity", tmp_path / "sorted.csv")
+    assert "the contents or labels differ from the official" in message
+    assert "--manifest" in message
+
+    table.sort_values("label").to_csv(tmp_path / "sorted.csv", index=False)
+    whole_rows = load("depression_severity", tmp_path / "sorted.csv")
+    assert whole_rows.fingerprint == CORPORA["depression_severity"][2]
 
 
 def test_an_incomplete_bonn_is_refused(real_data, tmp_path, capsys):
