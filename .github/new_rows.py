@@ -26,8 +26,7 @@ def main(before: Path, after: Path) -> None:
     for entry in added:
         if entry.record.external:
             continue  # it has no code here, and its board says so
-        # Its libraries are the contributor's, and may well differ from those installed here.
-        if changed := [name for name in changes(entry, installed()) if name != "libraries"]:
+        if changed := changes(entry, installed()):
             problems.append(f"{entry.id} was not computed by this code: {', '.join(changed)}.")
     if problems:
         sys.exit("\n".join(problems))

@@ -25,7 +25,7 @@ jobs:
       - uses: ./.github/actions/install
       - name: The boards are what their rows give
         run: bench leaderboard build --check
-      - name: It only adds, and its rows come from its code
+      - name: It only adds, and its rows are current
         run: |
           git worktree add --detach "$RUNNER_TEMP/base" HEAD^1
           python .github/new_rows.py "$RUNNER_TEMP/base/leaderboards" leaderboards > "$RUNNER_TEMP/rows"

@@ -78,7 +78,7 @@ def add_inputs(parser: ArgumentParser) -> None:
     add = group.add_argument
     add("--model", metavar="FILE.py:Name", help="its code, if it was fitted from a file")
     add_set(group, "where a lexicon or a local checkpoint of the training now lies")
-    add("--allow-changed-code", action="store_true", help="though the model's source has changed")
+    add("--allow-changed-code", action="store_true", help="though it no longer predicts the same")
     add("--device", default="auto", help="auto, cpu, cuda, cuda:N or mps")
 
 
@@ -111,6 +111,8 @@ def apply(
         device=args.device,
         allow_changed=args.allow_changed_code,
     )
+    for line in saved.notes:
+        note(visible(line))
     samples, caveats = prepared(
         cases, card, Hearing(args.transcripts, args.transcriber, args.device)
     )

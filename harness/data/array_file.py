@@ -1,9 +1,15 @@
-"""Reading the cache's .npy files, which happens thousands of times a unit."""
+"""The cache's .npy files, each followed by a checksum.
+
+A unit reads thousands of them. `np.load` parses every header anew, which makes it slower on small
+files (see docs/performance.md), and it cannot tell that a file's values were altered.
+"""
 
 import io
 import math
 import mmap
 import os
+import time
+import zlib
 from functools import lru_cache
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
@@ -12,10 +18,15 @@ from weakref import WeakSet
 import numpy as np
 from numpy.lib import format as npy
 
-KEPT_BYTES = 2**12  # a file up to this size, such as a table's row, is read once a process
-MAPPED_BYTES = 2**20  # a smaller file is read sooner than it is mapped
-MAX_MAPPED = 64  # each holds a file descriptor, of which macOS allows a process 256
+from .file_cache import COARSE_TICK
 
+KEPT_BYTES = 2**12  # a file up to this size, such as a table's row, is read once a process
+MAPPED_BYTES = 2**20  # a smaller file is quicker to read than to map
+MAX_MAPPED = 64  # each holds a file descriptor, of which macOS allows a process 256
+CHECKSUM_BYTES = 4  # a CRC-32 of all before it; `np.load` ignores what follows the values
+BLOCK_BYTES = 2**20
+
+_intact: set[tuple[Path, int, int, int]] = set()  # with each file's size and times
 _mapped: WeakSet[mmap.mmap] = WeakSet()
 
 
@@ -31,20 +42,36 @@ class _Layout(NamedTuple):
 
 def array_bytes(array: np.ndarray) -> bytes:
     npy.write_array(content := io.BytesIO(), array, version=(1, 0), allow_pickle=False)
+    content.write(zlib.crc32(content.getvalue()).to_bytes(CHECKSUM_BYTES))
     return content.getvalue()
 
 
-def is_whole(path: Path) -> bool:
+def is_intact(path: Path) -> bool:
+    """Whether the file is as it was written. A process reads it again only once it has changed."""
     try:
-        with path.open("rb", buffering=0) as file:
-            _layout(file)
-    except (FileNotFoundError, ValueError):
+        status = path.stat()
+        state = path, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+        if state in _intact:
+            return True
+        if not _matches_checksum(path, status.st_size):
+            return False
+    except FileNotFoundError:
         return False
+    if time.time() - status.st_ctime > COARSE_TICK:  # until then, a write may leave the times equal
+        _intact.add(state)
     return True
 
 
+def _matches_checksum(path: Path, size: int) -> bool:
+    checksum, length = 0, size - CHECKSUM_BYTES
+    with path.open("rb", buffering=0) as file:
+        for start in range(0, length, BLOCK_BYTES):
+            checksum = zlib.crc32(file.read(min(BLOCK_BYTES, length - start)), checksum)
+        return length > 0 and file.read(CHECKSUM_BYTES) == checksum.to_bytes(CHECKSUM_BYTES)
+
+
 def read_array(path: Path) -> np.ndarray:
-    """The caller's own array: what is written to it reaches neither the file nor another reader.
+    """A private copy: writing to it changes neither the file nor another reader's array.
 
     A large one is mapped, so only the parts that are used are read, and workers share them.
     """
@@ -54,7 +81,7 @@ def read_array(path: Path) -> np.ndarray:
 
 @lru_cache(maxsize=4096)
 def _kept(path: Path) -> np.ndarray | None:
-    """It cannot go stale: in the cache, a path names one content."""
+    """This cannot go stale, because a path in the cache always has the same content."""
     return _read(path) if path.stat().st_size <= KEPT_BYTES else None
 
 
@@ -78,7 +105,7 @@ def _layout(file: BinaryIO) -> _Layout:
     start = file.read(npy.MAGIC_LEN + 2)  # the last two bytes are the length of the header
     header = start + file.read(int.from_bytes(start[npy.MAGIC_LEN :], "little"))
     layout = _parsed(header)
-    if os.fstat(file.fileno()).st_size != len(header) + layout.nbytes:
+    if os.fstat(file.fileno()).st_size != len(header) + layout.nbytes + CHECKSUM_BYTES:
         raise ValueError("The array is cut short.")
     return layout
 

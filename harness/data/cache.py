@@ -1,8 +1,6 @@
 """Per-sample features, computed once and shared by every fold, seed and model."""
 
-import os
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache
 from pathlib import Path
 from typing import Any, overload
 
@@ -11,10 +9,10 @@ import numpy as np
 from ..atomic import write_atomically
 from ..digests import digest, digest_path
 from ..errors import BenchError
+from ..identity import defining_modules, running_code_digest
 from ..settings import cache_dir
-from ..sources import edits_since_start, engine_digest, source_and_libraries
 from ..specs.checkpoint import Checkpoint
-from .array_file import array_bytes, is_whole, read_array
+from .array_file import array_bytes, is_intact, read_array
 from .file_cache import make_files_once
 from .samples import digest_input
 
@@ -22,27 +20,54 @@ from .samples import digest_input
 def cached_features(
     function: Callable[..., np.ndarray], values: Iterable[Any], /, **options: Any
 ) -> Sequence[np.ndarray]:
-    """`function(value, **options)` for each input value, kept on disk and read when used.
+    """Compute `function(value, **options)` for each value, once, and keep the results on disk.
 
-    `function` must be defined at the top level of a module, and depend on its arguments alone:
-    anything fitted on other samples would carry one fold's test data into another's training.
+    A result is computed again when the value, the options, the code that `function` can run or
+    the libraries of that code change, or when its file is damaged.
+
+    Parameters
+    ----------
+    function
+        Returns an array for one value. It must be defined at the top level of a module and depend
+        on its arguments alone: anything fitted on other samples would carry one fold's test data
+        into another's training.
+    values
+        One input for each sample: texts, recordings, arrays, or what this function returned.
+    **options
+        JSON values, arrays, paths and checkpoints. A file counts by its contents.
+
+    Returns
+    -------
+    Sequence[numpy.ndarray]
+        An array for each value, read from disk when it is used.
+
+    Examples
+    --------
+    >>> def word_lengths(text, limit):
+    ...     return np.array([len(word) for word in text.split()[:limit]])
+    >>> cached_features(word_lengths, ["a short text"], limit=2)[0]  # doctest: +SKIP
+    array([1, 5])
     """
     if "<" in function.__qualname__ or hasattr(function, "__self__"):
         raise TypeError(f"{function.__qualname__} may hold state that the cache cannot see.")
+    rows = values if isinstance(values, Sequence) else list(values)
+    readers = defining_modules(
+        [*options.values(), *([] if isinstance(rows, StoredArrays) else rows)]
+    )
     key = digest(
-        _code_digest(function),
+        running_code_digest(function.__module__, *readers, __name__),
+        function.__module__,
         function.__qualname__,
         {name: _digest_option(value) for name, value in options.items()},
     )
     folder = cache_dir() / "features" / f"{function.__name__}-{key}"
-    rows = values if isinstance(values, Sequence) else list(values)
     names = rows.digests() if isinstance(rows, StoredArrays) else map(digest_input, rows)
     paths = [folder / f"{name}.npy" for name in names]
 
     def write(path: Path, row: int) -> None:
         _store(path, np.asarray(function(rows[row], **options)), function.__name__)
 
-    for _ in make_files_once({path: row for row, path in enumerate(paths)}, write, is_whole):
+    for _ in make_files_once({path: row for row, path in enumerate(paths)}, write, is_intact):
         pass
     return StoredArrays(paths)
 
@@ -70,21 +95,8 @@ class StoredArrays(Sequence[np.ndarray]):
             ) from error
 
     def digests(self) -> list[str]:
-        """A path says all that its array follows from, so none has to be read and hashed."""
+        """Each path already identifies its array's code and input, so no array is read."""
         return [digest(path.parent.name, path.name) for path in self.paths]
-
-
-def _code_digest(function: Callable[..., np.ndarray]) -> str:
-    # After an edit, the code that runs here may not be the code on disk: share nothing then.
-    edits = edits_since_start(function.__module__)
-    return digest(_as_first_called(function), (os.getpid(), edits) if edits else None)
-
-
-@cache
-def _as_first_called(function: Callable[..., np.ndarray]) -> str:
-    module = function.__module__
-    source, libraries = source_and_libraries(module)
-    return digest(module, source, engine_digest(), libraries)
 
 
 def _digest_option(value: Any) -> str:

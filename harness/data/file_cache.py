@@ -1,4 +1,4 @@
-"""Keeping what was worked out from a file for as long as that file stays the same."""
+"""Caching what is computed from a file, and sharing that work between processes."""
 
 import json
 import shutil
@@ -10,34 +10,39 @@ from typing import Any, TypeVar
 
 from ..atomic import write_atomically
 from ..digests import digest
+from ..identity import running_code_digest
 from ..settings import cache_dir
 
 T = TypeVar("T")
 
-_FINE_TICK = 0.02  # seconds: the step of a file system's clock, at most
-_COARSE_TICK = 2.0  # that of one which keeps whole seconds
+FINE_TICK = 0.02  # seconds: the step of a file system's clock, at most
+COARSE_TICK = 2.0  # that of one which keeps whole seconds
 
 
 def file_identity(path: Path) -> str:
     """A key that changes whenever the file does, found without reading it."""
     status = path.stat()
     changed = max(status.st_mtime_ns, status.st_ctime_ns)
-    tick = _FINE_TICK if changed % 10**9 else _COARSE_TICK
+    tick = FINE_TICK if changed % 10**9 else COARSE_TICK
     age = time.time() - changed / 10**9
     if 0 <= age < tick:
-        # A second write within this tick would leave the times as they are, so see it out.
+        # A second write within this tick would leave the times as they are, so wait for it to end.
         time.sleep(tick - age)
         status = path.stat()
     times = (status.st_mtime_ns, status.st_ctime_ns)
     return digest(str(path.resolve()), status.st_ino, status.st_size, times)
 
 
-def remembered(topic: str, key: str, work_out: Callable[[], Any]) -> Any:
-    """The JSON value that `work_out` returns, from the cache if it has been there before."""
-    note = cache_dir() / "notes" / topic / f"{key}.json"
+def remembered(topic: str, key: str, compute: Callable[[], Any]) -> Any:
+    """The JSON value that `compute` returns, cached while `key` and its code stay the same.
+
+    joblib's `Memory` would store pickles, and sees a change only in the function's own text.
+    """
+    name = digest(key, running_code_digest(compute.__module__))
+    note = cache_dir() / "notes" / topic / f"{name}.json"
     with suppress(OSError, ValueError):
         return json.loads(note.read_bytes())
-    content = json.dumps(work_out())
+    content = json.dumps(compute())
     with suppress(OSError):  # a full or read-only cache only costs time
         write_atomically(note, content, durable=False)
     return json.loads(content)
@@ -48,10 +53,10 @@ def make_files_once(
 ) -> Iterator[T]:
     """Have `write` make each file, and yield its value once it is there.
 
-    Processes that want the same files share them out: each passes over those that another is
-    making, and waits for them last. If that other dies, its lock goes with it.
+    Processes that want the same files share them out: each skips those that another is
+    making, and waits for them last. A process that dies releases its locks.
     """
-    passed_over = []
+    skipped = []
 
     def make(path: Path, *, wait: bool) -> bool:
         if is_whole(path):
@@ -66,8 +71,8 @@ def make_files_once(
         if make(path, wait=False):
             yield value
         else:
-            passed_over.append(path)
-    for path in passed_over:
+            skipped.append(path)
+    for path in skipped:
         make(path, wait=True)
         yield wanted[path]
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ..digests import digest
 from ..errors import BenchError
+from ..model import Model
 from ..registry import DISTRIBUTION, Selection, installed
 from ..results.records import Provenance, RunRecord, UnitRecord
 from ..results.run import Run
@@ -38,7 +39,7 @@ def import_run(
     stand_in = ModelSpec(
         name=EXTERNAL,
         summary="",
-        implementation=__name__,
+        implementation=Model,
         inputs=(),
         deterministic=deterministic,
         extra_training_data=extra_training_data,
@@ -52,12 +53,11 @@ def import_run(
         for fold, truth in enumerate(planned.record.truth)
     }
 
-    unknown = {"implementation": EXTERNAL, "precision": "", "engine": "", "libraries": {}}
-    source = digest(name, list(outputs.values()))
-    identity = planned.record.identity.model_copy(update=unknown | {"source": source})
-    record = planned.record.model_copy(
-        update={"identity": identity, "external": outside.kind, "seeds": len(outside.by_seed)}
-    )
+    unknown = {"precision": "", "code": "", "engine": "", "libraries": {}}
+    origin = {"implementation": EXTERNAL, "source": digest(name, list(outputs.values()))}
+    identity = planned.record.identity.model_copy(update=unknown | origin)
+    imported = {"identity": identity, "external": outside.kind, "seeds": len(outside.by_seed)}
+    record = planned.record.model_copy(update={**imported, "modules": {}})
     _check_rankable(record)
     provenance = _provenance()
     for (seed, fold), output in outputs.items():

@@ -16,7 +16,7 @@ from typing import Any, get_args
 from pydantic import ValidationError
 
 from ..errors import BenchError, unknown
-from ..sources import shadowed_neighbours, source_digest, source_file
+from ..identity import code_of, shadowed_neighbours, source_file
 from ..specs.model import ModelSpec
 from ..specs.params import Params
 
@@ -25,7 +25,7 @@ PREFIX = "file_"  # of every such model's name, and of no installed model's
 # The fields of a spec that the class may give as attributes.
 DECLARED = (
     *("inputs", "optional_inputs", "targets", "per_task", "profiles"),
-    *("extra_training_data", "deterministic"),
+    *("extra_training_data", "deterministic", "version"),
 )
 
 _REFERENCE = re.compile(r"(?P<path>.+\.py)(:(?P<name>[^:/\\]*))?")
@@ -77,13 +77,13 @@ def _import(path: Path) -> ModuleType:
     invalidate_caches()
     try:
         _refuse_shadowed(name, folder / path.name)
-        module, source = import_module(name), source_digest(name)
+        module, code = import_module(name), code_of([name]).digest
     except BenchError:
         raise
     except (Exception, SystemExit) as error:
         raise BenchError(f"{path} cannot be imported: {_cause(error, folder)}") from error
     # Python would go on running the old code, under the key of the new.
-    if vars(module).setdefault("__bench_source__", source) != source:
+    if vars(module).setdefault("__bench_code__", code) != code:
         raise BenchError(f"{path} or a module it imports was edited after loading. Restart Python.")
     return module
 

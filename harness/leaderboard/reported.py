@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from ..data.text import read_text
 from ..errors import BenchError, Problems, unknown
-from ..sources import source_file
+from ..identity import source_file
 from ..specs.base import reference
 from ..specs.metric import MetricSpec
 from ..specs.reported import ReportedFile, ReportedRow, ReportedTable

@@ -1,4 +1,4 @@
-"""Whether a published row still is what the installed code would compute."""
+"""Whether a published row is current, and whether the installed code reproduces it."""
 
 import json
 import re
@@ -9,13 +9,13 @@ from typing import Any
 
 from ..errors import BenchError
 from ..registry import Registry, Selection
+from ..results.records import Identity
 from ..results.store import Store
 from ..runner.execute import execute
 from ..runner.parameters import describe
 from ..runner.plan import make_plan
 from ..runner.request import Request
 from ..runner.resources import Resources
-from ..sources import engine_digest, source_and_libraries
 from ..specs.model import merge, nested
 from ..tuning.search import plan_search
 from ..tuning.tune import run_search
@@ -34,7 +34,11 @@ class Rerun:
 
 
 def changes(entry: Entry, plugins: Registry) -> list[str]:
-    """What differs now from when the row was computed. It needs no corpus and no network."""
+    """What differs now from when the row was computed. It needs no corpus and no network.
+
+    Code and libraries are not compared: a model declares a new version when it predicts otherwise.
+    The data is part of the row's board, and `rerun` compares it with the corpus at hand.
+    """
     identity = entry.record.identity
     if entry.record.external:
         return ["unknown: it is external"]
@@ -46,14 +50,22 @@ def changes(entry: Entry, plugins: Registry) -> list[str]:
     parameters, tuning = merge(preset, nested(entry.record.overrides)), entry.record.tuning
     if tuning:
         parameters = tuning.applied_to(parameters)
-    source, libraries = source_and_libraries(*model.source_modules)
     same = {
-        "source": source == identity.source,
+        "version": model.version == identity.version,
         "parameters": _unpinned(parameters) == _unpinned(identity.parameters),
-        "training loop": engine_digest() == identity.engine,
-        "libraries": libraries == identity.libraries,
+        "protocol": _has_same_protocol(identity, plugins),
     }
     return [name for name, unchanged in same.items() if not unchanged]
+
+
+def _has_same_protocol(identity: Identity, plugins: Registry) -> bool:
+    if identity.task not in plugins.tasks:  # a manifest, or another package's task
+        return True
+    try:
+        protocol = plugins.tasks[identity.task].protocol(identity.protocol)
+    except BenchError:
+        return False
+    return protocol.version == identity.protocol_version
 
 
 def rerun(entry: Entry, plugins: Registry, data: Path | None = None) -> Rerun:

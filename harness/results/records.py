@@ -2,6 +2,8 @@
 
 from typing import Any, Literal
 
+from pydantic import SerializerFunctionWrapHandler, model_serializer
+
 from ..digests import digest
 from ..errors import plural
 from ..specs.base import Frozen, Name, ProtocolName
@@ -9,7 +11,7 @@ from ..specs.model import Profile, merge, nested
 from ..specs.range import Ranges
 from ..specs.task import Access, Target
 
-FORMAT = 1
+FORMAT = 2  # 2 added a unit's checksum, the model's version and the digests of syntax trees
 
 Split = Literal["test", "validation"]
 External = Literal["probabilities", "labels", "numbers"]
@@ -29,19 +31,31 @@ class Identity(Frozen):
     transcripts: str | None  # their source and digest, if they are not the corpus's own
 
     model: Name
-    implementation: str
+    version: int = 1  # the model's declared one
+    implementation: str  # as it was named then: see `harness.moves`
     inputs: tuple[str, ...]
     profile: Profile
     parameters: dict[str, Any]  # resolved; files and checkpoints by their contents
     precision: str
 
-    source: str  # a digest of the plugin's code
-    engine: str  # a digest of the training loop and the adapters
+    code: str = ""  # a digest of the code's syntax trees; none in format 1, or if imported
+    # Digests of the exact text, of the plugin and of the harness. In the key only without `code`.
+    source: str
+    engine: str
     libraries: dict[str, str]
+
+    @model_serializer(mode="wrap")
+    def _as_stored(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        """An identity of format 1 gains no field, since that would change its key."""
+        fields = serialize(self)
+        if not self.code and self.version == 1:
+            return {name: fields[name] for name in fields if name not in ("code", "version")}
+        return fields
 
     @property
     def key(self) -> str:
-        return digest(self.model_dump(mode="json"))
+        provenance = {"source", "engine"} if self.code else None
+        return digest(self.model_dump(mode="json", exclude=provenance))
 
     def unit_key(self, seed: int, fold: int) -> str:
         return digest(self.key, seed, fold)
@@ -100,6 +114,7 @@ class RunRecord(Frozen):
     deterministic: bool = False  # known to give the same with any seed
     external: External | None = None  # what `bench import` was given; None if bench ran the model
     tuning: Tuning | None = None
+    modules: dict[str, str] = {}  # noqa: RUF012  # `identity.code`, module by module
 
     target: Target
     main_metric: str

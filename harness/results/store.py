@@ -11,11 +11,13 @@ from typing import TypeVar
 
 from ..atomic import write_atomically
 from ..data.file_cache import locked
+from ..digests import digest_bytes
 from ..errors import BenchError
 from .records import FORMAT, FailureRecord, Identity, RunRecord, UnitRecord
 from .run import Run, Unit
 
 ASKED = "asked.txt"
+CHECKSUM = b',"checksum":'  # a unit's last key: the digest of all the bytes before it
 
 R = TypeVar("R", RunRecord, UnitRecord, FailureRecord)
 
@@ -43,7 +45,20 @@ class Store:
         return self._with_units(record, self.folder(record.identity))
 
     def save_run(self, record: RunRecord) -> None:
-        write_atomically(self.folder(record.identity) / "run.json", record.model_dump_json())
+        """A run that is already stored keeps the digests of the exact text that began it."""
+        path = self.folder(record.identity) / "run.json"
+        if (stored := _read(path, RunRecord)) and stored.identity.key == record.identity.key:
+            record = record.model_copy(update={"identity": stored.identity})
+        write_atomically(path, record.model_dump_json())
+
+    def history(self, task: str, protocol: str, model: str) -> list[RunRecord]:
+        """The model's runs that have a stored unit, with the one last asked for at the end."""
+        folders = sorted((self.root / task / protocol).glob(f"{model}-*"), key=_asked)
+        begun = (folder for folder in folders if any(folder.glob("*.unit.json")))
+        return [record for folder in begun if (record := _read(folder / "run.json", RunRecord))]
+
+    def is_damaged(self, identity: Identity, unit: Unit) -> bool:
+        return self._unit_file(identity, unit).exists() and not self._has(identity, unit)
 
     def mark_asked(self, identity: Identity) -> None:
         """After an edit is undone, this is what makes the older run the current one again."""
@@ -87,7 +102,7 @@ class Store:
         for name, content in artifacts.items():
             write_atomically(stem / Path(name).name, content)
         # Last, because this file is what makes the unit count as done.
-        write_atomically(stem.with_suffix(".unit.json"), unit.model_dump_json())
+        write_atomically(stem.with_suffix(".unit.json"), _with_checksum(unit))
         stem.with_suffix(".failed.json").unlink(missing_ok=True)
 
     def save_failure(self, identity: Identity, failure: FailureRecord) -> None:
@@ -97,8 +112,11 @@ class Store:
     def _stem(self, identity: Identity, unit: Unit) -> Path:
         return self.folder(identity) / "seed{}-fold{}".format(*unit)
 
+    def _unit_file(self, identity: Identity, unit: Unit) -> Path:
+        return self._stem(identity, unit).with_suffix(".unit.json")
+
     def _has(self, identity: Identity, unit: Unit) -> bool:
-        record = _read(self._stem(identity, unit).with_suffix(".unit.json"), UnitRecord)
+        record = _read(self._unit_file(identity, unit), UnitRecord)
         return record is not None and record.key == identity.unit_key(*unit)
 
     @contextmanager
@@ -131,15 +149,35 @@ class Store:
             for failure in failed
             if failure and (failure.seed, failure.fold) not in units
         }
-        asked = (folder / ASKED).read_text(errors="ignore") if (folder / ASKED).exists() else ""
-        return Run(record, units, failures, asked)
+        return Run(record, units, failures, _asked(folder))
+
+
+def _asked(folder: Path) -> str:
+    return (folder / ASKED).read_text(errors="ignore") if (folder / ASKED).exists() else ""
+
+
+def _with_checksum(unit: UnitRecord) -> bytes:
+    return _sealed(unit.model_dump_json().encode().removesuffix(b"}"))
+
+
+def _sealed(head: bytes) -> bytes:
+    return head + CHECKSUM + f'"{digest_bytes(head)}"}}'.encode()
 
 
 def _read(path: Path, record_type: type[R]) -> R | None:
+    """None if the file is absent or damaged."""
     try:
-        content = json.loads(path.read_bytes())
+        raw = path.read_bytes()
+        content = json.loads(raw)
+        has_checksum = "checksum" in content
+        if has_checksum and raw.rstrip() != _sealed(raw.rpartition(CHECKSUM)[0]):
+            return None
         if content["format"] > FORMAT:
             raise BenchError(f"{path} has format {content['format']}: upgrade bench to read it.")
+        if has_checksum:
+            del content["checksum"]
+        elif record_type is UnitRecord and content["format"] > 1:
+            return None
         return record_type.model_validate(content)
     except (FileNotFoundError, KeyError, TypeError, ValueError):
         return None

@@ -6,6 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 
+from ..escaping import visible
 from ..results.records import FailureRecord, Identity
 from ..results.run import Run, Unit
 from ..results.store import Store
@@ -13,6 +14,7 @@ from .attempt import Assignment, CutShort, OnStep, Reply
 from .executors import dispatch
 from .planned import PlannedRun
 from .progress import Progress
+from .reasons import why_again
 from .resources import Resources
 from .unit import Job
 
@@ -43,12 +45,15 @@ def execute(runs: Sequence[PlannedRun], store: Store, resources: Resources) -> l
         store.mark_asked(planned.record.identity)
     before = [Result(planned, store.load(planned.record), []) for planned in runs]
     work = [_Work(each.planned, _lacking(each.planned, each.run)) for each in before]
+    reasons = why_again([(each.planned.record, each.pending) for each in work], store)
     for planned in runs:
         store.save_run(planned.record)
         store.tidy(planned.record.identity)
     if not any(each.pending for each in work):
         return before
     with Progress() as progress:
+        for reason in reasons:
+            progress.console.print(visible(reason))
         _Rounds(work, store, resources, progress).finish()
     return [Result(w.planned, store.load(w.planned.record), sorted(w.attempted)) for w in work]
 

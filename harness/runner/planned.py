@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import chain, product
 
 from ..data.dataset import Dataset
 from ..data.folds import Fold, digest_folds
 from ..data.inputs import Examples
 from ..digests import digest
 from ..errors import BenchError
+from ..identity import code_of, defining_modules
 from ..results.records import Identity, RunRecord, Truth
 from ..results.run import Unit
-from ..sources import engine_digest, source_and_libraries
 from ..specs.base import reference
 from ..specs.checkpoint import Checkpoint
 from ..specs.model import ModelSpec
@@ -22,7 +22,10 @@ from ..transcription.transcripts import Transcripts
 from .parameters import checkpoints, describe, pin
 from .request import Request
 from .supplies import differences, only_supplies
-from .unit import Job, modules_of
+from .unit import Job
+
+# The code that runs around every model: it forms the examples, seeds the model and calls it.
+AROUND_EVERY_MODEL = (Dataset.__module__, Job.__module__)
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,7 @@ class PlannedRun:
     task: TaskSpec
     model: ModelSpec
     params: Params
+    modules: tuple[str, ...]  # from which its code is found
     examples: Examples
     folds: Sequence[Fold]
     chosen_folds: Sequence[int]
@@ -66,6 +70,7 @@ class PlannedRun:
             seed=seed,
             fold=fold,
             implementation=self.model.implementation,
+            modules=self.modules,
             params=self.params,
             target=self.task.target,
             auxiliary={t.name: t for t in self.task.auxiliary if t.name in self.examples.auxiliary},
@@ -108,7 +113,9 @@ def plan_run(
     examples = dataset.examples(own_inputs, params.auxiliary_targets())
     awaited = transcripts() if needs_transcripts(model, task) else None
 
-    source, libraries = source_and_libraries(*modules_of(model.implementation, params))
+    readers = defining_modules(chain.from_iterable(examples.columns.values()))
+    modules = (*model.source_modules, *readers, *AROUND_EVERY_MODEL)
+    code = code_of(modules)
     identity = Identity(
         task=task.name,
         protocol=protocol.name,
@@ -120,14 +127,16 @@ def plan_run(
         language=task.corpus.language,
         transcripts=f"{awaited.source} (yet to be made)" if awaited else None,
         model=model.name,
+        version=model.version,
         implementation=reference(model.implementation),
         inputs=inputs,
         profile=request.profile,
         parameters=parameters,
         precision=precision_of(params),
-        source=source,
-        engine=engine_digest(),
-        libraries=libraries,
+        code=code.digest,
+        source=code.plugin_text_digest,
+        engine=code.harness_text_digest,
+        libraries=code.libraries,
     )
     overrides = differences(unpinned, preset, parameters)
     record = RunRecord(
@@ -139,6 +148,7 @@ def plan_run(
         extra_training_data=model.extra_training_data,
         floor=model.floor,
         deterministic=model.deterministic and not overrides,  # only the preset was checked
+        modules=code.modules,
         target=task.target,
         main_metric=task.main_metric,
         access=task.corpus.access,
@@ -148,7 +158,7 @@ def plan_run(
         truth=[_truth(examples.take(fold.test)) for fold in folds],
     )
     chosen = _chosen(task, folds, request)
-    return PlannedRun(record, task, model, params, examples, folds, chosen, awaited)
+    return PlannedRun(record, task, model, params, modules, examples, folds, chosen, awaited)
 
 
 def _truth(test: Examples) -> Truth:

@@ -16,9 +16,9 @@ from typing import Self
 import psutil
 
 from ..atomic import write_atomically
+from ..identity import source_file
 from ..registry import DISTRIBUTION
 from ..results.records import Identity, Provenance
-from ..sources import source_file
 
 SAMPLE_SECONDS = 0.05
 CLOCK = ".seconds"  # in a scratch folder

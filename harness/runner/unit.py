@@ -14,10 +14,10 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from ..data.inputs import Examples, Inputs
+from ..identity import code_of
 from ..model import Context, Model
 from ..results.records import FailureRecord, Identity, UnitRecord
-from ..sources import source_digest
-from ..specs.base import Implementation, load, reference
+from ..specs.base import Implementation, load
 from ..specs.params import Params
 from ..specs.task import Target
 from .provenance import Meter
@@ -33,6 +33,7 @@ class Job:
     seed: int
     fold: int
     implementation: Implementation
+    modules: tuple[str, ...]  # from which `identity.code` was found
     params: Params
     target: Target
     auxiliary: Mapping[str, Target]
@@ -60,7 +61,7 @@ def compute(job: Job, progress: Callable[[int, int], None] = lambda done, at_mos
             if "torch" in sys.modules and not had_torch:  # imported too late to be seeded
                 _discard_scratch(job)
                 outcome = _fit_and_predict(model_type, job, progress)
-        if source_digest(*modules_of(job.implementation, job.params)) != job.identity.source:
+        if code_of(job.modules).digest != job.identity.code:
             _discard_scratch(job)
             raise RuntimeError("The model's source changed during the run. Start it again.")
     except (Exception, SystemExit) as error:
@@ -73,11 +74,6 @@ def _discard_scratch(job: Job) -> None:
     if job.scratch:
         shutil.rmtree(job.scratch)
         job.scratch.mkdir()
-
-
-def modules_of(implementation: Implementation, params: Params) -> tuple[str, str]:
-    """Where a model's source starts."""
-    return reference(implementation).partition(":")[0], type(params).__module__
 
 
 def _fit_and_predict(

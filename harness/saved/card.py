@@ -11,7 +11,7 @@ from ..results.records import Identity
 from ..specs.base import Frozen
 from ..specs.task import Access, Target
 
-FORMAT = 1
+FORMAT = 2  # 2 added the probes, and the digests of syntax trees
 CARD = "model.json"
 
 NOTICE = "This is a research tool. Its output is no diagnosis."
@@ -42,6 +42,7 @@ class Card(Frozen):
     n_validation: int
     n_official_test: int  # among those two
 
+    modules: dict[str, str] = {}  # noqa: RUF012  # `identity.code`, module by module
     files: dict[str, str] = {}  # noqa: RUF012  # the folder's other files, and their digests
 
     @property
@@ -67,10 +68,10 @@ def read_card(folder: Path) -> Card:
         raise BenchError(f"{folder} is no saved model: it has no {CARD}. `bench fit` makes one.")
     try:
         document = json.loads(path.read_bytes())
-        if (found := document["format"]) != FORMAT:
+        if (found := document["format"]) not in range(1, FORMAT + 1):
             raise BenchError(
-                f"{folder} is in format {found!r}, and this version of bench reads {FORMAT}. "
-                "Use the version that saved it, or fit the model again."
+                f"{folder} is in format {found!r}, and this version of bench reads up to "
+                f"{FORMAT}. Upgrade bench, or fit the model again."
             )
         return Card.model_validate(document)
     except (KeyError, TypeError, ValidationError, ValueError) as error:

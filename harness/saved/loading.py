@@ -1,5 +1,6 @@
 """From a saved folder to a model that predicts. Only installed code is run."""
 
+import re
 import sys
 from collections.abc import Sequence
 from contextlib import redirect_stdout
@@ -12,18 +13,23 @@ import numpy as np
 from ..data.inputs import Inputs
 from ..digests import digest_path
 from ..errors import BenchError, Problems
+from ..identity import HARNESS, code_of, source_file
 from ..model import Context, Model
+from ..moves import current_name
+from ..runner.reasons import library_changes
 from ..runner.unit import checked, seeded_model
-from ..sources import engine_digest, library_versions, source_digest
 from ..specs.base import load
 from ..specs.model import ModelSpec, Values
 from ..specs.params import Params
 from .card import Card, read_card
 from .parameters import saved_parameters
+from .probes import PROBES
+from .sameness import doubt_about
 from .trust import Trust
 from .unpacking import Unpacker
 
-CHANGED = "CHANGED CODE: the model's code is not what it was trained with, so it may be wrong."
+HARNESS_MODULE = rf"{HARNESS}(\.\w+)+"
+CHANGED = "CHANGED CODE: the model may not predict what it did when it was saved."
 
 
 @dataclass(frozen=True)
@@ -31,9 +37,10 @@ class SavedModel:
     card: Card
     model: Model[Any]
     caveats: Sequence[str]  # to show beside its output
+    notes: Sequence[str] = ()  # for standard error alone
 
     def predict(self, inputs: Inputs) -> np.ndarray:
-        with redirect_stdout(sys.stderr):  # which is for the command's own result
+        with redirect_stdout(sys.stderr):  # standard output is for the command's result
             return checked(self.model.predict(inputs), self.card.target, len(inputs))
 
 
@@ -48,26 +55,28 @@ def load_model(
     """`spec` is the installed model that the card names. The folder cannot choose what is run."""
     card = read_card(folder)
     _check_whole(folder, card)
-    identity, modules = card.identity, spec.source_modules
-    changed = (identity.source, identity.engine) != (source_digest(*modules), engine_digest())
-    if changed and not allow_changed:
-        raise BenchError(
-            f"The code of {spec.name} has changed since {folder} was trained, so the saved weights "
-            "may mean something else to it. Fit it again, or install the version that trained it. "
-            "--allow-changed-code applies it all the same."
-        )
-    params = saved_parameters(spec, identity, locations or {})
+    code = code_of([*spec.source_modules, *_still_there(card)])
+    params = saved_parameters(spec, card.identity, locations or {})
     try:
         with redirect_stdout(sys.stderr):
             model = restore(folder, card, spec, params, device)
+            doubt = doubt_about(model, folder, card, spec, code)
     except BenchError:
         raise
-    except Exception as error:  # any part of the files may be other than it should
+    except Exception as error:  # any of the files may hold anything
         raise BenchError(
-            f"{folder} cannot be loaded ({type(error).__name__}: {error}). Fit the model again."
+            f"{folder} cannot be loaded ({type(error).__name__}: {error}). Fit the model again, or "
+            "install the code that saved it."
         ) from error
-    caveats = [*card.caveats, *[CHANGED] * changed, *_other_libraries(card, modules)]
-    return SavedModel(card, model, caveats)
+    if doubt and not allow_changed:
+        raise BenchError(
+            f"{spec.name} has changed since {folder} was saved: {doubt}. Fit it again, or install "
+            "the code that saved it. --allow-changed-code applies it all the same."
+        )
+    libraries = ", ".join(library_changes(card.identity.libraries, code.libraries))
+    unchecked = libraries and PROBES not in card.files
+    notes = [f"Libraries have changed since it was saved: {libraries}."] if unchecked else []
+    return SavedModel(card, model, [*card.caveats, *[CHANGED] * bool(doubt)], notes)
 
 
 def restore(folder: Path, card: Card, spec: ModelSpec, params: Params, device: str) -> Model[Any]:
@@ -88,7 +97,7 @@ def _check_whole(folder: Path, card: Card) -> None:
     problems.raise_if_any()
 
 
-def _other_libraries(card: Card, modules: Sequence[str]) -> list[str]:
-    then, now = card.identity.libraries, library_versions(*modules)
-    other = [f"{name} {then[name]}" for name in now if then.get(name, now[name]) != now[name]]
-    return [f"It was trained with other library versions: {', '.join(other)}."] if other else []
+def _still_there(card: Card) -> list[str]:
+    """The harness's modules that it was trained with, such as its readers, to compare them too."""
+    names = (current_name(name) for name in card.modules if re.fullmatch(HARNESS_MODULE, name))
+    return [name for name in names if source_file(name)]

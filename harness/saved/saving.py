@@ -18,6 +18,7 @@ from .card import CARD, Card
 from .loading import restore
 from .packing import Packer
 from .parameters import saved_parameters
+from .probes import PROBES, replay, write_probes
 from .trust import Trust
 
 CHECKED_SAMPLES = 64
@@ -34,15 +35,20 @@ def save_model(
     with _input_shapes() as shapes:
         expected = checked(model.predict(inputs), card.target, len(inputs))
 
-    def fault(shapes: Mapping[Any, Any]) -> list[str]:
-        for path in folder.iterdir():
+    write_probes(folder, model, like=inputs)
+    probe_files = set(folder.iterdir())
+
+    def reload_problems(shapes: Mapping[Any, Any]) -> list[str]:
+        for path in set(folder.iterdir()) - probe_files:
             path.unlink()
         packer = Packer(model, Trust(spec), seen, shapes)
         packer.write(folder)
         try:
             params = saved_parameters(spec, card.identity, {}, known=model.params)
             found = restore(folder, card, spec, params, model.context.requested_device)
-            if np.allclose(found.predict(inputs), expected, rtol=TOLERANCE, atol=TOLERANCE):
+            if _passes_probes(folder, found, card) and np.allclose(
+                found.predict(inputs), expected, rtol=TOLERANCE, atol=TOLERANCE
+            ):
                 return []
         except Exception as error:  # whatever a model raises when it misses an attribute
             return [f"reloaded, it fails with {type(error).__name__}: {error}", *packer.left_out]
@@ -50,13 +56,18 @@ def save_model(
 
     # A `build` that reads more than shapes cannot do with a blank sample. Its network may still
     # be saved layer by layer.
-    if (causes := fault(shapes)) and (not shapes or fault({})):
+    if (causes := reload_problems(shapes)) and (not shapes or reload_problems({})):
         raise BenchError("\n  ".join([f"{spec.name} cannot be saved:", *causes]))
 
     files = {path.name: digest_path(path) for path in sorted(folder.iterdir())}
     card = card.model_copy(update={"files": files})
     (folder / CARD).write_text(card.model_dump_json(indent=2), encoding="utf-8")
     return card
+
+
+def _passes_probes(folder: Path, model: Model[Any], card: Card) -> bool:
+    has_probes = (folder / PROBES).exists()
+    return not has_probes or replay(folder, model, card.target, card.identity.precision).matches
 
 
 def _input_shapes() -> Any:

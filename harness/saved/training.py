@@ -58,6 +58,7 @@ def fit_model(
         auxiliary = {t.name: t for t in task.auxiliary if t.name in train.auxiliary}
         card = Card(
             identity=identity,
+            modules=run.record.modules,
             seed=fitting.seed,
             target=task.target,
             auxiliary=auxiliary,

@@ -9,7 +9,7 @@ from zipfile import ZipFile
 
 from skops.io import get_untrusted_types
 
-from ..sources import source_files
+from ..identity import code_of
 from ..specs.model import ModelSpec
 
 # Saved like the plugin's own. skops would take 40 MB and five seconds for a vocabulary.
@@ -41,6 +41,7 @@ LIBRARY_MODULES = (
 LAYERS = "torch.nn.modules."
 PLAIN_TYPES = ("collections.Counter", "functools.partial", "numpy.dtype")
 
+SCHEMA = "schema.json"  # in a skops file
 # The kinds of node in a skops file that refer to a name, or fill in a blank instance of it.
 # Any other kind calls it, with arguments of the file's choosing.
 INERT_NODES = ("DTypeNode", "FunctionNode", "ObjectNode", "PartialNode", "TreeNode", "TypeNode")
@@ -50,7 +51,7 @@ class Trust:
     """The model's own source, which the user has installed, and a short list from libraries."""
 
     def __init__(self, spec: ModelSpec) -> None:
-        self.modules = {*source_files(spec.source_modules), *TAKEN_APART}
+        self.modules = {*code_of(spec.source_modules).outside_harness, *TAKEN_APART}
 
     def find(self, name: str) -> Any:
         """The class or function "module.name", or None. Only a trusted module is ever imported."""
@@ -93,7 +94,7 @@ def skops_nodes(archive: bytes) -> list[dict[str, Any]]:
         nodes.append(node)
         return node
 
-    json.loads(ZipFile(BytesIO(archive)).read("schema.json"), object_hook=keep)
+    json.loads(ZipFile(BytesIO(archive)).read(SCHEMA), object_hook=keep)
     return nodes
 
 

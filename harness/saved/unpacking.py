@@ -4,16 +4,19 @@ import json
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cached_property
+from io import BytesIO
 from pathlib import Path
 from typing import Any
+from zipfile import ZipFile
 
 import numpy as np
 import skops.io
 
 from ..errors import BenchError
 from ..model import Model
+from ..moves import current_name
 from .packing import MAPPINGS, SEQUENCES, STATE, TENSORS, parts_of
-from .trust import Trust
+from .trust import SCHEMA, Trust, skops_nodes
 
 
 class Unpacker:
@@ -84,13 +87,13 @@ class Unpacker:
         return instance
 
     def _from_skops(self, number: int) -> Any:
-        content = (self.folder / f"{number:d}.skops").read_bytes()
+        content = _with_current_names((self.folder / f"{number:d}.skops").read_bytes())
         if refused := self.trust.refused_in(content):
             raise self._refusal(refused[0])
         return skops.io.loads(content, trusted=skops.io.get_untrusted_types(data=content))
 
     def _trusted(self, name: str) -> Any:
-        if not (found := self.trust.find(name)):
+        if not (found := self.trust.find(current_name(name))):
             raise self._refusal(name)
         return found
 
@@ -105,3 +108,22 @@ class Unpacker:
         from safetensors.torch import load_file
 
         return load_file(self.folder / TENSORS)
+
+
+def _with_current_names(archive: bytes) -> bytes:
+    """A skops file in which each class and function that has moved has its new name."""
+
+    def renamed(node: dict[str, Any]) -> dict[str, Any]:
+        old = f"{node.get('__module__')}.{node.get('__class__')}"
+        if (new := current_name(old)) == old:
+            return node
+        module, _, name = new.rpartition(".")
+        return node | {"__module__": module, "__class__": name}
+
+    if all(renamed(node) is node for node in skops_nodes(archive)):
+        return archive
+    with ZipFile(BytesIO(archive)) as saved, ZipFile(content := BytesIO(), "w") as copy:
+        schema = json.dumps(json.loads(saved.read(SCHEMA), object_hook=renamed))
+        for member in saved.namelist():
+            copy.writestr(member, schema if member == SCHEMA else saved.read(member))
+    return content.getvalue()

@@ -36,8 +36,8 @@ class ModelSpec(Spec):
     deterministic: bool = False  # the seed changes nothing, so one seed is enough for a verdict
 
     @property
-    def source_modules(self) -> tuple[str, str]:
-        """Where its source starts, as in a result's key."""
+    def source_modules(self) -> tuple[str, ...]:
+        """The modules from which its code is found, by following their imports."""
         return reference(self.implementation).partition(":")[0], self.params.__module__
 
     def preset(self, name: str, summary: str, /, **values: Any) -> Self:

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from harness import sources
 from harness.cli import main
+from harness.identity.locations import plugin_packages
 from harness.registry import installed
 from harness.testing import registration
 
@@ -29,7 +29,7 @@ def forget(root):
     for name, module in list(sys.modules.items()):
         if str(getattr(module, "__dict__", {}).get("__file__")).startswith(str(root)):
             del sys.modules[name]
-    for cached in (installed, registration._probe, sources._plugin_packages):
+    for cached in (installed, registration._probe, plugin_packages):
         cached.cache_clear()
     invalidate_caches()
 

@@ -13,11 +13,11 @@ from threading import Thread
 from typing import IO, Any
 
 from ...errors import BenchError
+from ...identity import code_of
 from ...results.store import Store
-from ...sources import engine_digest, library_versions, source_digest
 from ...specs.base import load
 from ..attempt import CutShort, Reply, attempt
-from ..unit import Job, modules_of
+from ..unit import Job
 from .order import Order
 from .worker import kill_with_descendants
 
@@ -72,11 +72,10 @@ def _carry_out(order: Order, samples: bytes, send: Callable[..., None]) -> Reply
 
 def _refuse_other_circumstances(job: Job, store: Store) -> None:
     """A result that other code computed must not be stored under the key."""
-    identity, modules = job.identity, modules_of(job.implementation, job.params)
-    here, there = library_versions(*modules), identity.libraries
+    identity, code = job.identity, code_of(job.modules)
+    here, there = code.libraries, identity.libraries
     differences = [
-        *["the model's source"] * (source_digest(*modules) != identity.source),
-        *["bench's training code"] * (engine_digest() != identity.engine),
+        *["the source of the model or of bench"] * (code.digest != identity.code),
         *(
             f"{name} ({here.get(name, 'absent')}, not {there.get(name, 'absent')})"
             for name in sorted(here | there)

@@ -1,5 +1,6 @@
 import mmap
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from threading import Barrier
@@ -11,7 +12,7 @@ from psutil import Process
 
 from harness import cached_features
 from harness.data.array_file import MAPPED_BYTES, MAX_MAPPED
-from harness.data.file_cache import make_files_once
+from harness.data.file_cache import FINE_TICK, make_files_once
 
 CALLS = []
 BOTH = Barrier(2)
@@ -35,18 +36,29 @@ def test_a_feature_is_computed_once_for_each_content_and_options():
     assert CALLS == ["a", "bb", "bb"]
 
 
-def test_changed_code_or_a_truncated_file_is_computed_again(tmp_path, monkeypatch):
-    cached_features(lengths, ["a"], scale=1)
+@pytest.mark.parametrize("length", [3, MAPPED_BYTES // 2])
+@pytest.mark.parametrize(
+    "altered",
+    [
+        lambda content: bytes(len(content)),
+        lambda content: content[:128] + bytes(len(content) - 128),
+        lambda content: content[:-6] + bytes([content[-6] ^ 1]) + content[-5:],
+        lambda content: content.replace(b"<f4", b"<i4", 1),
+    ],
+    ids=["zeroed", "values zeroed", "one bit", "header"],
+)
+def test_a_file_altered_at_the_same_size_is_computed_again(tmp_path, altered, length, monkeypatch):
+    cached_features(ramp, [length])
     [path] = tmp_path.rglob("*.npy")
-    path.write_bytes(path.read_bytes()[:-3])
-    assert cached_features(lengths, ["a"], scale=1)[0] == 1
+    time.sleep(FINE_TICK)
+    monkeypatch.setattr("harness.data.array_file.COARSE_TICK", 0)
+    cached_features(ramp, [length])  # now this process remembers the file as intact
+    path.write_bytes(altered(path.read_bytes()))
 
-    monkeypatch.setattr("harness.data.cache._code_digest", lambda function: "edited")
-    cached_features(lengths, ["a"], scale=1)
-    assert CALLS == ["a"] * 3
+    np.testing.assert_array_equal(cached_features(ramp, [length])[0], ramp(length), strict=True)
 
 
-@pytest.mark.parametrize("kept", [0, 5, 9, 40, 128])
+@pytest.mark.parametrize("kept", [0, 5, 9, 40, 128, -3])
 def test_a_file_cut_anywhere_is_computed_again(tmp_path, kept):
     cached_features(lengths, ["a"], scale=1)
     [path] = tmp_path.rglob("*.npy")

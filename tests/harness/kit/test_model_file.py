@@ -9,7 +9,8 @@ import pytest
 import scratch
 from corpora import edit
 
-from harness import BenchError, sources
+from harness import BenchError
+from harness.identity import code_of
 from harness.registry import Registry, installed
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
@@ -214,19 +215,13 @@ def test_the_checkpoint_runs_with_its_real_weights(run, example):
     assert done["metrics"]["accuracy"]["mean"] > 0.7
 
 
-def test_our_encoder_is_in_the_key_of_a_plugin_that_borrows_it(example, monkeypatch):
+def test_our_encoder_is_in_the_key_of_a_plugin_that_borrows_it(example):
     installed().models[example("hub_checkpoint.py:FrozenEncoder")]
-    before, read = sources.source_digest("hub_checkpoint"), sources._read
+    code, backbones = code_of(["hub_checkpoint"]), "harness_plugins.models.backbones"
 
-    def changes_key(module):
-        edited = sources.source_file(f"harness_plugins.models.{module}")
-        monkeypatch.setattr(sources, "_read", lambda path: read(path) + "\n#" * (path == edited))
-        return sources.source_digest("hub_checkpoint") != before
-
-    assert changes_key("backbones.text")
-    assert changes_key("backbones.pretrained")
-    assert not changes_key("backbones.image")
-    assert "transformers" in sources.library_versions("hub_checkpoint")
+    assert {f"{backbones}.text", f"{backbones}.pretrained"} <= code.modules.keys()
+    assert f"{backbones}.image" not in code.modules
+    assert "transformers" in code.libraries
 
 
 def test_every_command_takes_it(bench, work, run):

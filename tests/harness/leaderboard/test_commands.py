@@ -143,7 +143,14 @@ def test_verify_notices_a_changed_plugin_and_reruns_a_row(project, monkeypatch):
     assert "NOT reproduced" in project.bench(*rerun, status=1)
 
     plugins.models.specs["toy_model"] = toys.model(plugins.models["majority"].implementation)
-    assert "source" in listed()["changed"]
+    assert listed()["changed"] == []
+    plugins.models.specs["toy_model"] = toys.model(version=2)
+    assert listed()["changed"] == ["version"]
+
+    plugins.models.specs["toy_model"] = toys.model()
+    for protocol in (toys.STRICT.replace(version=2), toys.OFFICIAL):
+        plugins.tasks.specs["toy"] = toys.task(protocols=(protocol,))
+        assert listed()["changed"] == ["protocol"]
 
     plugins.tasks.specs["toy"] = toys.task(toys.samples(40))
     assert "not those" in project.bench(*rerun, status=2)

@@ -29,6 +29,9 @@ def test_a_new_row_passes_only_with_the_code_that_computed_it(project, monkeypat
     models["toy_model"] = toys.model(values={"noise": 3})
     with pytest.raises(SystemExit, match="not computed by this code: parameters"):
         new_rows(*FOLDERS)
+    models["toy_model"] = toys.model(version=2)
+    with pytest.raises(SystemExit, match="not computed by this code: version"):
+        new_rows(*FOLDERS)
 
 
 def test_a_retraction_passes(project, capsys):

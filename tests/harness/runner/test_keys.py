@@ -8,8 +8,7 @@ from importlib import invalidate_caches
 import pytest
 
 import toys
-from harness import Checkpoint, Params, UnavailableError, sources
-from harness.runner import planned
+from harness import Checkpoint, Params, UnavailableError
 from harness.specs import checkpoint
 
 
@@ -35,6 +34,7 @@ OTHER_DATA = [replace(toys.samples()[0], target="ill"), *toys.samples()[1:]]
         {"on": toys.task(corpus=toys.task().corpus.model_copy(update={"language": "it"}))},
         {"on": toys.task(target=toys.STATE.model_copy(update={"positive": "well"}))},
         {"of": toys.model(name="other")},
+        {"of": toys.model(version=2)},
         {"of": toys.model(toys.DiesOnSeedOne)},
         {"of": toys.model(optional_inputs=("text",))},
         {"of": toys.model(per_task={"t*": {"noise": 2}})},
@@ -66,21 +66,6 @@ def test_what_cannot_leaves_it(change):
 def test_each_seed_and_fold_has_its_own_key():
     run = toys.plan()
     assert len({run.record.identity.unit_key(*unit) for unit in run.units}) == 6
-
-
-def test_the_engine_and_the_libraries_are_in_the_key(monkeypatch):
-    keys = {key()}
-    monkeypatch.setattr(planned, "engine_digest", lambda: "another loop")
-    keys.add(key())
-    monkeypatch.setattr(sources, "_version", lambda name: "99" if name == "torch" else None)
-    keys.add(key())
-
-    assert len(keys) == 3
-
-
-def test_every_engine_pattern_finds_source():
-    root = sources.source_file("harness").parent
-    assert all(list(root.glob(pattern)) for pattern in sources.ENGINE)
 
 
 @pytest.mark.parametrize(
@@ -147,13 +132,8 @@ def test_the_source_of_all_that_a_plugin_uses_counts_without_being_run(tmp_path,
         return key(of=toys.model("mine.model:Model")) != before
 
     assert not changes_key("model.py", files["model.py"].replace("\n", "\r\n"))
+    assert not changes_key("model.py", f'"""A docstring."""\n{files["model.py"]}# A comment.\n')
     assert not changes_key("unused.py", "x = 1\n")
     for name in ("model.py", "layers.py", "maths.py", "deep/late.py"):
         assert changes_key(name, files[name] + "x = 1\n"), name
     assert "mine" not in sys.modules
-
-
-def test_a_library_counts_under_the_name_of_its_distribution():
-    assert "emd-signal" in map(
-        str.lower, sources.library_versions("harness_plugins.models.eeg_classical.temporal")
-    )

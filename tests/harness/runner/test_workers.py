@@ -38,7 +38,7 @@ def packed(planned, folder, **changes):
 
 @pytest.mark.parametrize(
     ("field", "named"),
-    [("source", "the model's source"), ("engine", "training code"), ("libraries", "not 0.1)")],
+    [("code", "the source of the model"), ("libraries", "not 0.1)")],
 )
 def test_a_worker_with_other_code_stores_nothing(worker, planned, tmp_path, field, named):
     libraries = planned.record.identity.libraries | {"numpy": "0.1"}

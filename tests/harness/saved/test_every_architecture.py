@@ -54,7 +54,8 @@ def test_round_trip(name, target, tmp_path, monkeypatch):
     unseen = Trial(spec, target).test
     assert np.allclose(saved.predict(unseen), originals[0].predict(unseen), atol=1e-6)
     kinds = {path.suffix for path in (tmp_path / "model").iterdir()}
-    assert kinds <= {".json", ".skops", ".safetensors"}
+    assert kinds <= {".json", ".skops", ".safetensors", ".wav"}
+    assert "probes.json" in saved.card.files
     texts = [sample.inputs.get("text", "") for sample in task.loader(None)]
     private = [str(tmp_path.parent), str(Path.cwd()), *(t for t in texts if len(t.split()) > 5)]
     for content in contents(tmp_path / "model"):

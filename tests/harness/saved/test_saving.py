@@ -18,7 +18,6 @@ from torch.ao.quantization import QuantStub
 import toys
 from harness import BenchError, EstimatorModel, Model, ModelSpec, NetworkModel, Padded, Recipe
 from harness.digests import digest_path
-from harness.saved import loading
 from harness.saved.card import read_card
 from harness.saved.loading import load_model
 from harness.saved.training import TrainingError
@@ -255,19 +254,9 @@ def test_damage_and_other_formats_are_refused(tmp_path):
     (folder / "0.skops").unlink()
     with pytest.raises(BenchError, match=r"(?s)0\.skops' is missing.*state\.json is not as it"):
         load_model(folder, spec)
-    (folder / "model.json").write_text('{"format": 2}')
-    with pytest.raises(BenchError, match="is in format 2"):
+    (folder / "model.json").write_text('{"format": 99}')
+    with pytest.raises(BenchError, match="is in format 99"):
         load_model(folder, spec)
-
-
-@pytest.mark.parametrize("part", ["source_digest", "engine_digest"])
-def test_changed_code_is_refused_or_labelled(part, tmp_path, monkeypatch):
-    spec = spec_of(KeepsAPath)
-    assert loading.CHANGED not in fit_and_load(spec, tmp_path / "m").caveats
-    monkeypatch.setattr(loading, part, lambda *modules: "another")
-    with pytest.raises(BenchError, match="code of mine has changed"):
-        load_model(tmp_path / "m", spec)
-    assert loading.CHANGED in load_model(tmp_path / "m", spec, allow_changed=True).caveats
 
 
 def test_a_user_s_file_is_known_by_its_contents(tmp_path):

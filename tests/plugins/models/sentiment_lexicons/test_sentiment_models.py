@@ -7,10 +7,10 @@ import pytest
 from translators import tiny_translator
 
 from harness import BenchError, Context, Examples, Inputs, UnavailableError
+from harness.identity import code_of
 from harness.registry import Selection, installed
 from harness.runner.plan import make_plan
 from harness.runner.request import Request
-from harness.sources import library_versions
 from harness.testing import Trial
 from harness.testing.trial import THREE_CLASSES, TWO_CLASSES
 from harness_plugins.models.sentiment_lexicons.baselines import TfidfModel
@@ -225,7 +225,7 @@ def test_a_file_of_vectors_asks_for_its_reader(monkeypatch):
 
 
 def test_the_scorers_and_the_tagger_enter_the_key():
-    versions = {name.lower() for name in library_versions(vote_shares.__module__)}
+    versions = {name.lower() for name in code_of([vote_shares.__module__]).libraries}
     assert {"textblob", "vadersentiment", "sentencepiece", "spacy"} <= versions
     pytest.importorskip("en_core_web_sm")
     assert "en_core_web_sm" in versions
