@@ -157,17 +157,17 @@ def test_a_result_says_where_it_came_from(tmp_path):
     assert unit.provenance.started.endswith("+00:00")
     assert unit.curve
     assert len(list(tmp_path.rglob("seed*/means.txt"))) == 6
-    assert {json.loads(path.read_text())["format"] for path in tmp_path.rglob("*.json")} == {1}
+    assert {json.loads(path.read_text())["format"] for path in tmp_path.rglob("*.json")} == {2}
 
 
 def test_a_result_of_a_later_format_is_refused_and_not_overwritten(tmp_path):
     toys.run(tmp_path)
     path = next(tmp_path.rglob("*.unit.json"))
-    path.write_text('{"format": 2}')
+    path.write_text('{"format": 99}')
 
     with pytest.raises(BenchError, match="upgrade bench"):
         toys.run(tmp_path)
-    assert path.read_text() == '{"format": 2}'
+    assert path.read_text() == '{"format": 99}'
 
 
 def test_the_estimate_follows_the_pace_after_loading():
