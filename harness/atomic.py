@@ -1,4 +1,4 @@
-"""Writing files so that a reader finds them whole or not at all."""
+"""Writing files so that a reader never sees one half written."""
 
 import os
 import uuid

@@ -7,12 +7,12 @@ from typing import Any
 
 from rich.filesize import decimal
 
-from ..data.stored import KINDS, Entry
+from ..data.stored import KINDS, CacheEntry
 from ..errors import unknown
 from ..settings import cache_dir
 from .common import add_json, positive, print_json, print_table
 
-Stored = Mapping[str, Sequence[Entry]]  # by kind
+Stored = Mapping[str, Sequence[CacheEntry]]  # by kind
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -21,9 +21,12 @@ def configure(parser: ArgumentParser) -> None:
     summary = "remove what can be made again; results and your own corpora stay"
     actions = parser.add_subparsers(metavar="[ACTION]")
     pruning = actions.add_parser("prune", help=summary, description=summary)
-    dear = " and ".join(name for name, kind in KINDS.items() if kind.dear)
+    expensive = " and ".join(name for name, kind in KINDS.items() if kind.expensive)
     pruning.add_argument(
-        "kinds", nargs="*", metavar="KIND", help=f"{', '.join(KINDS)} (default: all but {dear})"
+        "kinds",
+        nargs="*",
+        metavar="KIND",
+        help=f"{', '.join(KINDS)} (default: all but {expensive})",
     )
     pruning.add_argument(
         "--older-than", type=positive, metavar="DAYS", help="only what was made that long ago"
@@ -43,7 +46,7 @@ def prune(args: Namespace) -> None:
     for name in args.kinds:
         if name not in KINDS:
             raise unknown("kind", name, KINDS, f"The kinds are {', '.join(KINDS)}.")
-    names = args.kinds or [name for name, kind in KINDS.items() if not kind.dear]
+    names = args.kinds or [name for name, kind in KINDS.items() if not kind.expensive]
     chosen = {
         name: [
             entry

@@ -8,7 +8,7 @@ from ..errors import BenchError, plural
 from ..runner.request import Request
 from ..saved.card import Card, Layout
 from ..saved.folder import check_replaceable
-from ..saved.training import Fitting, TrainingError, fit_model, manifest_names
+from ..saved.training import FitOptions, TrainingError, fit_model, manifest_names
 from ..specs.model import Profile, merge
 from .common import add_data, add_json, note, path, print_json, registry
 from .manifest_options import add_manifest_options, manifest_options, one_task
@@ -56,7 +56,7 @@ def fit(args: Namespace) -> int:
         transcriber=args.transcriber,
     )
     names = manifest_names(args.manifest, reading) if args.manifest else Layout()
-    fitting = Fitting(args.seed, args.include_test, args.device, names)
+    fitting = FitOptions(args.seed, args.include_test, args.device, names)
     try:
         card = fit_model(task, models[0].spec, request, fitting, args.out)
     except TrainingError as error:

@@ -10,9 +10,9 @@ from ..escaping import visible
 from ..manifest.options import ManifestOptions, flag
 from ..saved.card import NOTICE, Card, read_card
 from ..saved.cases import Case, check_cases, file_cases, manifest_cases, typed_cases
-from ..saved.inputs import Hearing, inputs_of, prepared
+from ..saved.inputs import Transcription, inputs_of, prepare_samples
 from ..saved.loading import SavedModel, load_model
-from ..saved.report import Report
+from ..saved.report import PredictionReport
 from ..specs.model import ModelSpec, Values, merge
 from .common import note, path, print_json, print_table, registry
 from .manifest_options import name_list, sampling_rate
@@ -41,7 +41,7 @@ def predict(args: Namespace) -> None:
         print_report(report)
 
 
-def print_report(report: Report) -> None:
+def print_report(report: PredictionReport) -> None:
     header, *rows = report.table()
     print_table(rows, header)
     print("", *map(visible, report.caveats), NOTICE, sep="\n")
@@ -102,7 +102,7 @@ def read_cases(args: Namespace, card: Card) -> list[Case]:
 
 def apply(
     args: Namespace, card: Card, cases: list[Case]
-) -> tuple[SavedModel, list[dict[str, Any]], Report]:
+) -> tuple[SavedModel, list[dict[str, Any]], PredictionReport]:
     """The loaded model, what it saw of each case, and what it predicted."""
     saved = load_model(
         args.folder,
@@ -113,11 +113,11 @@ def apply(
     )
     for line in saved.notes:
         note(visible(line))
-    samples, caveats = prepared(
-        cases, card, Hearing(args.transcripts, args.transcriber, args.device)
+    samples, caveats = prepare_samples(
+        cases, card, Transcription(args.transcripts, args.transcriber, args.device)
     )
     names, output = [case.name for case in cases], saved.predict(inputs_of(samples))
-    return saved, samples, Report(card, names, output, [*saved.caveats, *caveats])
+    return saved, samples, PredictionReport(card, names, output, [*saved.caveats, *caveats])
 
 
 def _installed(card: Card, given: str | None) -> ModelSpec:

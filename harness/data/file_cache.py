@@ -16,7 +16,7 @@ from ..settings import cache_dir
 T = TypeVar("T")
 
 FINE_TICK = 0.02  # seconds: the step of a file system's clock, at most
-COARSE_TICK = 2.0  # that of one which keeps whole seconds
+COARSE_TICK = 2.0  # the step of one that keeps whole seconds
 
 
 def file_identity(path: Path) -> str:
@@ -91,7 +91,7 @@ def make_folder_once(folder: Path, fill: Callable[[Path], None]) -> Path:
 
 
 def is_as_made(folder: Path) -> bool:
-    """Whether `make_folder_once` made it, and nobody has put anything of their own in it."""
+    """Whether `make_folder_once` made it, and its files have not changed since."""
     mark = _beside(folder, "made")
     if folder.is_symlink() or not (folder.is_dir() and mark.is_file()):
         return False
@@ -99,7 +99,7 @@ def is_as_made(folder: Path) -> bool:
 
 
 def remove_folder(folder: Path) -> None:
-    """Undo `make_folder_once` in one step, so that no reader takes a part for the whole."""
+    """Undo `make_folder_once` in one step, so that no reader sees it half removed."""
     with locked(_beside(folder, "lock")), _empty_folder(_beside(folder, "partial")) as draft:
         folder.rename(draft / folder.name)
         _beside(folder, "made").unlink()

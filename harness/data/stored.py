@@ -1,4 +1,8 @@
-"""What bench keeps in its cache, told apart from whatever else lies in that folder."""
+"""Listing and pruning bench's own entries in the cache folder, which may hold other files too.
+
+A library's store, such as diskcache, would keep corpora and features behind its own index, where
+loaders could not open them as folders, and could not spare the user's own files.
+"""
 
 import re
 import time
@@ -19,7 +23,7 @@ _LEFTOVER = re.compile(rf"\.(?:[0-9a-f]{{2}}\.lock|{_HASH}\.partial)")
 
 
 @dataclass(frozen=True)
-class Entry:
+class CacheEntry:
     """A file or folder that is made, and removed, as a whole."""
 
     path: Path
@@ -41,27 +45,27 @@ class Entry:
 @dataclass(frozen=True)
 class Kind:
     folder: str
-    cost: str  # of getting it again
+    cost: str  # what it takes to get it again
     find: Callable[[Path], Iterator[Path]]
-    dear: bool = False  # pruned only if named
+    expensive: bool = False  # pruned only if named
 
-    def entries(self) -> list[Entry]:
-        spared, entries = _holding_corpora(), []
+    def entries(self) -> list[CacheEntry]:
+        protected, entries = _corpus_folders(), []
         for path in self.find(cache_dir().resolve() / self.folder):
             with suppress(FileNotFoundError):  # a draft that a run has just finished
-                if not (path.is_dir() and path.resolve() in spared):
+                if not (path.is_dir() and path.resolve() in protected):
                     entries.append(_entry(path))
         return entries
 
-    def prune(self, entries: list[Entry]) -> None:
+    def prune(self, entries: list[CacheEntry]) -> None:
         for entry in entries:
             entry.remove()
         for folder in {entry.path.parent for entry in entries}:
-            _remove_if_spent(folder)
+            _remove_if_empty(folder)
 
 
 def _files(pattern: str, root: Path) -> Iterator[Path]:
-    """Names are hashes, in folders of a set form: no file of the user's has such a path."""
+    """The files whose path matches `pattern`. It has a hash in it, so no user's file does."""
     for path in root.glob("/".join("*" for _ in pattern.split("/"))):
         if re.fullmatch(pattern, path.relative_to(root).as_posix()) and path.is_file():
             yield path
@@ -79,16 +83,16 @@ KINDS = {
     ),
     "transcripts": Kind(
         "transcripts",
-        "Whisper hears each recording again, which can take hours. If its words then differ, "
+        "Whisper transcribes each recording again, which can take hours. If its words then differ, "
         "as they may on another device, the models that read them are trained again",
         partial(_files, rf"{_HASH}/{_HASH}\.txt"),
-        dear=True,
+        expensive=True,
     ),
     "downloads": Kind(
         "corpora",
         "downloaded again in full, which needs the network and the corpus still to be on offer",
         partial(_folders, "*"),
-        dear=True,
+        expensive=True,
     ),
     "unpacked": Kind("unpacked", "unpacked again from its archive", partial(_folders, "*/*")),
     "embedded-audio": Kind(
@@ -105,13 +109,13 @@ KINDS = {
 }
 
 
-def _entry(path: Path) -> Entry:
+def _entry(path: Path) -> CacheEntry:
     files = filter(Path.is_file, path.rglob("*")) if path.is_dir() else [path]
-    return Entry(path, sum(file.stat().st_size for file in files), path.stat().st_mtime)
+    return CacheEntry(path, sum(file.stat().st_size for file in files), path.stat().st_mtime)
 
 
-def _holding_corpora() -> set[Path]:
-    """Where the user keeps a corpus, and the folders around it, though bench may have made one."""
+def _corpus_folders() -> set[Path]:
+    """The user's corpus folders and their parents, which are kept even if bench made them."""
     records = (config_dir() / "corpora").glob("[!.]*")
     places = [Path(record.read_text(encoding="utf-8")) for record in records]
     if folder := data_dir():
@@ -119,7 +123,7 @@ def _holding_corpora() -> set[Path]:
     return {around for place in map(Path.resolve, places) for around in (place, *place.parents)}
 
 
-def _remove_if_spent(folder: Path) -> None:
+def _remove_if_empty(folder: Path) -> None:
     """Remove a folder of features or transcripts in which only locks and drafts are left."""
     with suppress(OSError):  # a run is filling it again
         left = list(folder.iterdir())

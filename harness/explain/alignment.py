@@ -1,4 +1,4 @@
-"""Which tokens are which word, and which rows of an image which frequency: found by experiment."""
+"""Mapping tokens to words, and an image's rows to frequencies, by altering the input."""
 
 from collections.abc import Mapping
 from difflib import SequenceMatcher
@@ -7,16 +7,16 @@ from operator import eq
 
 import numpy as np
 
-from .signals import Waves
+from .signals import Waveform
 from .subject import Subject
 from .trace import Trace, trace
 
 
 def word_owners(subject: Subject, original: Trace) -> dict[str, np.ndarray]:
-    """For each column of tokens, (words, tokens): how much of each token is each word's.
+    """For each column of tokens, (words, tokens): each word's share of each token.
 
-    A word owns the tokens that change when it is replaced. The marks of a text's start and end
-    are nobody's, a pair of words shares its bigram, and a word past the last token owns none.
+    A word owns the tokens that change when it is replaced. The start and end tokens belong
+    to no word, a pair of words shares its bigram, and a word past the last token owns none.
     """
     tokens = {name: r.source[0].tolist() for name, r in original.routes.items() if r.is_tokens}
     owners = {name: np.zeros((len(subject.words), len(ids))) for name, ids in tokens.items()}
@@ -40,12 +40,12 @@ def _changed(before: list[int], after: list[int]) -> list[int]:
 
 
 def band_rows(
-    subject: Subject, name: str, waves: Waves, original: Trace
+    subject: Subject, name: str, waves: Waveform, original: Trace
 ) -> Mapping[str, list[int]]:
     """For each image that is a spectrogram, the row at which each band but the first starts.
 
-    A tone lights up the row of its frequency. Where higher tones light no higher rows, as in an
-    image of MFCCs, the rows are no frequencies.
+    A pure tone is brightest in the row of its frequency. If higher tones do not give higher rows,
+    as in an image of MFCCs, the rows are not frequencies.
     """
     rows: dict[str, list[int]] = {c: [] for c, route in original.routes.items() if route.is_image}
     for band in waves.bands[1:] if rows else ():

@@ -1,4 +1,4 @@
-"""All that can be said about one prediction, by the methods that its model allows."""
+"""Explaining one prediction with every method that its model supports."""
 
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -7,8 +7,8 @@ import numpy as np
 
 from .lime import SAMPLES, lime
 from .occlusion import band_effects, modality_effects
-from .signals import Waves
-from .subject import SIGNALS, Subject, scratch
+from .signals import Waveform
+from .subject import SIGNALS, Subject, temporary_cache
 
 STEPS = 50
 
@@ -26,7 +26,7 @@ class Picture:
 
 @dataclass
 class Explanation:
-    """A positive number speaks for the predicted class, or for a higher value."""
+    """A positive number supports the predicted class, or a higher value."""
 
     subject: Subject
     modalities: dict[str, float] = field(default_factory=dict)
@@ -47,8 +47,8 @@ class Explanation:
 
 
 def explain(subject: Subject, samples: int = SAMPLES, steps: int = STEPS) -> Explanation:
-    with scratch() as folder:
-        waves = {n: Waves(subject.values[n], folder) for n in SIGNALS if n in subject.values}
+    with temporary_cache() as folder:
+        waves = {n: Waveform(subject.values[n], folder) for n in SIGNALS if n in subject.values}
         found = Explanation(
             subject,
             modalities=modality_effects(subject, waves),
@@ -57,12 +57,12 @@ def explain(subject: Subject, samples: int = SAMPLES, steps: int = STEPS) -> Exp
         )
         # A trace follows a single row through the network, so it cannot hold a dialogue.
         if hasattr(subject.saved.model, "network") and not subject.others:
-            with scratch():  # empty again, so that the frozen encoders are seen at work
-                _look_inside(found, waves, steps)
+            with temporary_cache():  # empty again, so that the frozen encoders run and are traced
+                _add_network_explanations(found, waves, steps)
     return found
 
 
-def _look_inside(found: Explanation, waves: dict[str, Waves], steps: int) -> None:
+def _add_network_explanations(found: Explanation, waves: dict[str, Waveform], steps: int) -> None:
     # Only here, as these import torch.
     from .alignment import band_rows, word_owners
     from .attention import attention

@@ -1,4 +1,4 @@
-"""The page's pictures, each as an address that holds the picture itself."""
+"""The page's pictures, as data URIs."""
 
 import io
 from base64 import b64encode
@@ -33,7 +33,7 @@ def draw_picture(picture: Picture) -> str:
         axes.set(title=title, xticks=[], xlabel="time" if picture.ticks else "")
     row_of_axes[0].set_yticks(list(picture.ticks), [f"{hz:.0f}" for hz in picture.ticks.values()])
     row_of_axes[0].set_ylabel("Hz" if picture.ticks else "")
-    return _address(figure)
+    return _data_uri(figure)
 
 
 def draw_weights(weights: np.ndarray) -> str:
@@ -41,10 +41,10 @@ def draw_weights(weights: np.ndarray) -> str:
     axes = figure.subplots()
     axes.stairs(weights, fill=True, color="#6a51a3")
     axes.set(xlabel="position", ylabel="weight", xlim=(0, len(weights)))
-    return _address(figure)
+    return _data_uri(figure)
 
 
-def _address(figure: Figure) -> str:
+def _data_uri(figure: Figure) -> str:
     content = io.BytesIO()
     figure.savefig(content, format="png", dpi=110, metadata={"Software": None})
     return f"data:image/png;base64,{b64encode(content.getvalue()).decode()}"

@@ -44,7 +44,7 @@ def integrated_gradients(
         at = dict(zip(ends, point, strict=True))
         with _faded([(ids, at[name]) for name, ids in tokens.items()]):
             output = trace.run(tokens | {name: at[name] for name in images})
-        # An input that reaches the output by no gradient is then worth 0, and is no error.
+        # An input that reaches the output by no gradient then gets 0 and raises no error.
         return _log_odds(output, chosen) + 0 * sum(tensor.sum().to(output) for tensor in point)
 
     with torch.backends.cudnn.flags(enabled=False):  # its LSTM has no gradients in evaluation
@@ -58,14 +58,14 @@ def integrated_gradients(
 
 
 def _background(image: Tensor) -> Tensor:
-    """Each channel at its median. A fainter row keeps its own, so an empty band earns nothing."""
+    """Each channel at its median. A fainter row keeps its own, so an empty band gets 0."""
     overall = image.flatten(2).median(dim=2).values[..., None, None]
     return image.median(dim=3, keepdim=True).values.minimum(overall).expand_as(image)
 
 
 @contextmanager
 def _faded(factors: list[tuple[Tensor, Tensor]]) -> Iterator[None]:
-    """Multiply each token's embedding by its factor. Of equal texts, each has its own turn."""
+    """Multiply each token's embedding by its factor. Equal texts take their factors in order."""
     waiting = list(factors)
 
     def fade(module: nn.Module, args: tuple[Any, ...], output: Any) -> Any:
@@ -80,7 +80,7 @@ def _faded(factors: list[tuple[Tensor, Tensor]]) -> Iterator[None]:
 
 
 def _log_odds(output: Tensor, chosen: int) -> Tensor:
-    """Unlike a probability, they do not level off where the model is sure."""
+    """Unlike a probability, log-odds do not saturate where the model is confident."""
     if output.shape[1] == 1:
         return output[:, 0]
     others = [index for index in range(output.shape[1]) if index != chosen]

@@ -22,7 +22,7 @@ def lime(subject: Subject, samples: int = SAMPLES) -> dict[str, float]:
     present = ranks >= removed[:, None]  # (samples, terms)
 
     distinct, which = np.unique(present, axis=0, return_inverse=True)
-    changes = [only(subject, {terms[i] for i in np.flatnonzero(row)}) for row in distinct]
+    changes = [keep_words(subject, {terms[i] for i in np.flatnonzero(row)}) for row in distinct]
     scores = subject.scores(changes)[which.ravel()]
 
     distance = 1 - np.sqrt(present.mean(axis=1))
@@ -31,7 +31,7 @@ def lime(subject: Subject, samples: int = SAMPLES) -> dict[str, float]:
     return dict(zip(terms, weights.tolist(), strict=True))
 
 
-def only(subject: Subject, kept: Container[str]) -> Values:
+def keep_words(subject: Subject, kept: Container[str]) -> Values:
     """The sample's texts, without the words that are not `kept`. No model is given an empty one."""
 
     def cut(text: str) -> str:

@@ -1,27 +1,27 @@
-"""What a prediction loses with a part of its input. Any model can be asked."""
+"""How a prediction changes when part of its input is removed. It works for any model."""
 
 from collections.abc import Mapping
 from itertools import combinations
 from math import comb
 
 from ..saved.inputs import Values
-from .lime import only
-from .signals import Waves
+from .lime import keep_words
+from .signals import Waveform
 from .subject import Subject
 
 
-def band_effects(subject: Subject, name: str, waves: Waves) -> dict[str, float]:
+def band_effects(subject: Subject, name: str, waves: Waveform) -> dict[str, float]:
     """How far the score falls when a frequency band is taken out of the input `name`."""
     whole, *rest = subject.scores([{}, *({name: waves.without(band)} for band in waves.bands)])
     return {str(band): float(whole - score) for band, score in zip(waves.bands, rest, strict=True)}
 
 
-def modality_effects(subject: Subject, recordings: Mapping[str, Waves]) -> dict[str, float]:
+def modality_effects(subject: Subject, recordings: Mapping[str, Waveform]) -> dict[str, float]:
     """Each modality's exact Shapley value, against a text without words and noise for a signal.
 
     They add up to the score, less that of the sample with every modality blank.
     """
-    blanks: dict[str, Values] = {"text": only(subject, ())} if subject.text_name else {}
+    blanks: dict[str, Values] = {"text": keep_words(subject, ())} if subject.text_name else {}
     blanks |= {name: {name: waves.noise()} for name, waves in recordings.items()}
     if (count := len(blanks)) < 2:
         return {}

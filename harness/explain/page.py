@@ -1,4 +1,4 @@
-"""Explanations as one HTML page that loads nothing, and as JSON."""
+"""Explanations as one HTML page that is self-contained, and as JSON."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -8,7 +8,7 @@ import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ..errors import BenchError
-from ..saved.report import Report
+from ..saved.report import PredictionReport
 from .explanation import Explanation
 from .figures import AGAINST, FOR, draw_picture, draw_weights
 from .subject import Subject
@@ -27,7 +27,7 @@ def _start_of(path: Path) -> bytes:
         return file.read(500)
 
 
-def render(report: Report, explanations: Sequence[Explanation]) -> str:
+def render(report: PredictionReport, explanations: Sequence[Explanation]) -> str:
     environment = Environment(
         loader=PackageLoader(__package__, ""),
         autoescape=True,
@@ -46,7 +46,9 @@ def render(report: Report, explanations: Sequence[Explanation]) -> str:
     )
 
 
-def explained_document(report: Report, explanations: Sequence[Explanation]) -> dict[str, Any]:
+def explained_document(
+    report: PredictionReport, explanations: Sequence[Explanation]
+) -> dict[str, Any]:
     document = report.document()
     for prediction, found in zip(document["predictions"], explanations, strict=True):
         prediction["explanation"] = {
@@ -86,5 +88,5 @@ def _strongest(weights: Mapping[str, float]) -> dict[str, float]:
 
 
 def _largest(weights: Sequence[float]) -> float:
-    """What a full colour or a full bar stands for. Rounding errors are not blown up to it."""
+    """The weight of a full colour or bar, with a floor so that rounding errors stay pale."""
     return max(1e-3, *(abs(float(weight)) for weight in weights))

@@ -28,7 +28,7 @@ class Band(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Waves:
+class Waveform:
     """A recording as (channels, time). Altered speech is written to `folder`."""
 
     original: Audio | Signal
@@ -47,7 +47,7 @@ class Waves:
         return [Band(low, high, name) for (low, name), (high, _) in pairwise(starts)]
 
     def without(self, band: Band) -> Audio | Signal:
-        """Noise as faint as the faintest band takes its place. A model would react to a hole."""
+        """The band is filled with noise at the faintest band's level: a gap is itself a cue."""
         values = self.values
         spectrum = np.fft.rfft(values)
         hertz = np.fft.rfftfreq(values.shape[1], 1 / self.original.rate)
@@ -58,7 +58,7 @@ class Waves:
         return self._made_of(np.fft.irfft(spectrum, values.shape[1]))
 
     def noise(self) -> Audio | Signal:
-        """The same values in a random order: as long and as loud, and with no spectrum to it."""
+        """The same values in a random order: the same length and loudness, a flat spectrum."""
         return self._made_of(np.random.default_rng(0).permuted(self.values, axis=1))
 
     def tone(self, hertz: float) -> Audio | Signal:

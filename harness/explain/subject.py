@@ -12,7 +12,7 @@ from unittest.mock import patch
 
 import numpy as np
 
-from ..saved.inputs import Values, apart
+from ..saved.inputs import Values, as_separate_dialogues
 from ..saved.loading import SavedModel
 
 WORD = re.compile(r"\w+(?:['’]\w+)*")
@@ -49,17 +49,19 @@ class Subject:
         outputs = []
         for start in range(0, len(changes), CHUNK):
             altered = [{**self.values, **change} for change in changes[start : start + CHUNK]]
-            with scratch():
+            with temporary_cache():
                 outputs.append(self._predict(altered))
         output = np.concatenate(outputs)
         return output[:, self.output.argmax()] if output.ndim == 2 else output
 
     def _predict(self, variants: Sequence[Values]) -> np.ndarray:
-        return self.saved.predict(apart(variants, self.others))[:: 1 + len(self.others)]
+        return self.saved.predict(as_separate_dialogues(variants, self.others))[
+            :: 1 + len(self.others)
+        ]
 
 
 @contextmanager
-def scratch() -> Iterator[Path]:
+def temporary_cache() -> Iterator[Path]:
     """An empty cache for the block: features of altered samples would fill the user's disk."""
     with TemporaryDirectory() as folder, patch.dict(os.environ, BENCH_CACHE_DIR=folder):
         yield Path(folder)

@@ -1,6 +1,6 @@
-"""Watching one prediction, to learn which tokens and images a network reads, and through what.
+"""Tracing one prediction, to find which tokens and images a network reads, and by which encoder.
 
-This is the one seam to a model's inside, and a model needs no code for it. A column that a frozen
+Only this module looks inside a model, and a model needs no code for it. A column that a frozen
 encoder computed beforehand is followed back to that encoder's input, which gradients then reach.
 """
 

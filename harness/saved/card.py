@@ -1,4 +1,4 @@
-"""`model.json`: what a saved model is, what it learnt from, and what it must be given."""
+"""`model.json`: a saved model's identity, its training data's size, and the inputs it needs."""
 
 import json
 from pathlib import Path
@@ -18,7 +18,7 @@ NOTICE = "This is a research tool. Its output is no diagnosis."
 
 
 class Layout(Frozen):
-    """The form of the training inputs. Names are known only from a manifest."""
+    """The shape of the training inputs. Only a manifest gives names."""
 
     feature_columns: tuple[str, ...] = ()
     feature_count: int = 0
@@ -40,14 +40,14 @@ class Card(Frozen):
     synthetic: bool
     n_train: int
     n_validation: int
-    n_official_test: int  # among those two
+    n_official_test: int  # how many of those are from the official test set
 
     modules: dict[str, str] = {}  # noqa: RUF012  # `identity.code`, module by module
     files: dict[str, str] = {}  # noqa: RUF012  # the folder's other files, and their digests
 
     @property
     def caveats(self) -> list[str]:
-        """What has to be shown beside any output of this model."""
+        """The warnings to show beside any output of this model."""
         applies = {
             f"{SYNTHETIC}: the model learnt from a stand-in, and knows nothing of people.": (
                 self.synthetic
@@ -59,7 +59,7 @@ class Card(Frozen):
                 self.n_official_test
             ),
         }
-        return [caveat for caveat, it_does in applies.items() if it_does]
+        return [caveat for caveat, is_true in applies.items() if is_true]
 
 
 def read_card(folder: Path) -> Card:

@@ -92,7 +92,9 @@ def check_cases(cases: Sequence[Case], card: Card) -> None:
     problems, layout = Problems(f"The inputs of {card.identity.model}"), card.layout
     for case in cases:
         has = {*case.inputs, *["text"] * ("audio" in case.inputs)}
-        has |= {"gender"} if "dialogue" in has else {*DIALOGUE_INPUTS}  # see `inputs._placed`
+        has |= (
+            {"gender"} if "dialogue" in has else {*DIALOGUE_INPUTS}
+        )  # see `inputs._with_dialogue_inputs`
         with problems.at(case.name[:200]):
             if missing := [name for name in card.identity.inputs if name not in has]:
                 source = (

@@ -1,4 +1,4 @@
-"""Putting a saved model in its place: whole or not at all, and over nothing but an earlier one."""
+"""Writing a saved model's folder atomically. Only an earlier saved model is ever replaced."""
 
 import shutil
 import uuid
@@ -9,7 +9,7 @@ from pathlib import Path
 from ..errors import BenchError
 from .card import CARD, read_card
 
-LITTER = {".DS_Store", "Thumbs.db"}  # what a file manager leaves
+FILE_MANAGER_FILES = {".DS_Store", "Thumbs.db"}
 
 
 def check_replaceable(folder: Path) -> None:
@@ -22,14 +22,14 @@ def check_replaceable(folder: Path) -> None:
         own = {CARD, *read_card(folder).files}
     except BenchError:
         own = set()
-    paths = (path for path in folder.iterdir() if path.name not in LITTER)
+    paths = (path for path in folder.iterdir() if path.name not in FILE_MANAGER_FILES)
     if others := sorted(path.name for path in paths if path.name not in own or path.is_dir()):
         raise BenchError(f"{folder} holds {others[0]}, which `bench fit` did not write. {advice}")
 
 
 @contextmanager
 def draft_of(folder: Path) -> Iterator[Path]:
-    """An empty folder, which takes the place of `folder` if the block ends well."""
+    """An empty folder, which replaces `folder` unless the block raises."""
     folder = folder.resolve()
     check_replaceable(folder)
     stem = f".{folder.name}.{uuid.uuid4().hex[:8]}"

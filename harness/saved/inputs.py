@@ -1,4 +1,4 @@
-"""Cases as the model sees them. A recording gets its text from the source that training had."""
+"""Turning cases into a model's inputs. A recording is transcribed as it was in training."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -23,33 +23,35 @@ Values = Mapping[str, Any]  # one sample's inputs by name
 
 
 @dataclass(frozen=True)
-class Hearing:
-    """What the user says about transcripts."""
+class Transcription:
+    """The user's options for recordings that have no text."""
 
     transcripts: Path | None = None
     transcriber: str | None = None
     device: str = "cpu"
 
 
-def prepared(
-    cases: Sequence[Case], card: Card, hearing: Hearing
+def prepare_samples(
+    cases: Sequence[Case], card: Card, transcription: Transcription
 ) -> tuple[list[dict[str, Any]], list[str]]:
-    """What the model sees, and caveats if that is of another kind than in training."""
+    """Each case's inputs, and caveats where they differ in kind from those of training."""
     needed = card.identity.inputs
-    silent = [case for case in cases if "text" in needed and "text" not in case.inputs]
-    if hearing.transcripts and hearing.transcriber:
+    without_text = [case for case in cases if "text" in needed and "text" not in case.inputs]
+    if transcription.transcripts and transcription.transcriber:
         raise BenchError("Give either --transcripts or --transcriber, not both.")
-    if (hearing.transcripts or hearing.transcriber) and not silent:
+    if (transcription.transcripts or transcription.transcriber) and not without_text:
         raise BenchError("--transcripts and --transcriber are not needed: no text is missing.")
 
-    sources = {supplied.SOURCE} if "text" in needed and len(silent) < len(cases) else set()
+    sources = {supplied.SOURCE} if "text" in needed and len(without_text) < len(cases) else set()
     texts = {}
-    if silent:
-        transcripts = _transcripts(silent, card, hearing)
-        texts = dict(zip(map(id, silent), transcripts.texts(hearing.device), strict=True))
+    if without_text:
+        transcripts = _transcripts(without_text, card, transcription)
+        texts = dict(
+            zip(map(id, without_text), transcripts.texts(transcription.device), strict=True)
+        )
         sources.add(transcripts.source)
     found = [{"text": texts.get(id(case)), **case.inputs} for case in cases]
-    samples = _placed(found, needed)
+    samples = _with_dialogue_inputs(found, needed)
     trained_on = card.transcripts or supplied.SOURCE
     caveats = [
         f"The texts ({source}) are not from the same source as in training "
@@ -69,13 +71,13 @@ def inputs_of(samples: Sequence[Values]) -> Inputs:
 
 
 def other_turns(sample: Values, samples: Sequence[Values]) -> list[Values]:
-    """All that its prediction may depend on, beside itself."""
+    """The other turns of its dialogue, on which its prediction may depend."""
     if "dialogue" not in sample:
         return []
     return [s for s in samples if s is not sample and s["dialogue"] == sample["dialogue"]]
 
 
-def apart(variants: Sequence[Values], others: Sequence[Values]) -> Inputs:
+def as_separate_dialogues(variants: Sequence[Values], others: Sequence[Values]) -> Inputs:
     """Each variant of one turn, followed by the `others`, as a dialogue of its own."""
     return inputs_of(
         [
@@ -86,8 +88,8 @@ def apart(variants: Sequence[Values], others: Sequence[Values]) -> Inputs:
     )
 
 
-def _placed(found: Sequence[Values], needed: Sequence[str]) -> list[dict[str, Any]]:
-    """The inputs in the form of training. A sample outside a dialogue is one of its own."""
+def _with_dialogue_inputs(found: Sequence[Values], needed: Sequence[str]) -> list[dict[str, Any]]:
+    """The inputs in the form of training. A sample without a dialogue becomes a one-turn one."""
     rows = [
         {"dialogue": str(number), "turn_order": 0.0, "speaker": str(number), "gender": ""}
         | {n: canonical_input(own[n]) for n in {*needed, *DIALOGUE_INPUTS} if n in own}
@@ -96,15 +98,15 @@ def _placed(found: Sequence[Values], needed: Sequence[str]) -> list[dict[str, An
     return [{name: row[name] for name in needed} for row in anonymised(rows, [None] * len(rows))]
 
 
-def _transcripts(cases: Sequence[Case], card: Card, hearing: Hearing) -> Transcripts:
-    if hearing.transcripts:
+def _transcripts(cases: Sequence[Case], card: Card, transcription: Transcription) -> Transcripts:
+    if transcription.transcripts:
         samples = [Sample(case.inputs, None, origin=case.name) for case in cases]
-        return supplied.supplied_transcripts(hearing.transcripts, samples)
+        return supplied.supplied_transcripts(transcription.transcripts, samples)
     recordings, source = [case.inputs["audio"] for case in cases], card.transcripts
-    if source == placeholder.SOURCE and not hearing.transcriber:
+    if source == placeholder.SOURCE and not transcription.transcriber:
         return placeholder.placeholder_transcripts(recordings)
     by_whisper = None if source in (None, supplied.SOURCE) or source.startswith(LOCAL) else source
-    if not (transcriber := hearing.transcriber or by_whisper):
+    if not (transcriber := transcription.transcriber or by_whisper):
         raise BenchError(
             f"The model reads text, and {cases[0].name} has none. Its training texts were "
             f"{source or 'the corpus’s own'}, so add a .txt or .cha file of the same name, give "

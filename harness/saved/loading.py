@@ -52,10 +52,10 @@ def load_model(
     device: str = "cpu",
     allow_changed: bool = False,
 ) -> SavedModel:
-    """`spec` is the installed model that the card names. The folder cannot choose what is run."""
+    """`spec` is the installed model that the card names. The folder cannot choose the code."""
     card = read_card(folder)
-    _check_whole(folder, card)
-    code = code_of([*spec.source_modules, *_still_there(card)])
+    _check_digests(folder, card)
+    code = code_of([*spec.source_modules, *_harness_modules(card)])
     params = saved_parameters(spec, card.identity, locations or {})
     try:
         with redirect_stdout(sys.stderr):
@@ -86,7 +86,7 @@ def restore(folder: Path, card: Card, spec: ModelSpec, params: Params, device: s
     return model
 
 
-def _check_whole(folder: Path, card: Card) -> None:
+def _check_digests(folder: Path, card: Card) -> None:
     problems = Problems(str(folder), "Copy the whole folder again, or fit the model again.")
     present = {path.name: path for path in folder.iterdir() if path.is_file()}
     for name, digest in card.files.items():
@@ -97,7 +97,7 @@ def _check_whole(folder: Path, card: Card) -> None:
     problems.raise_if_any()
 
 
-def _still_there(card: Card) -> list[str]:
-    """The harness's modules that it was trained with, such as its readers, to compare them too."""
+def _harness_modules(card: Card) -> list[str]:
+    """Those that it was trained with and that still exist, such as its inputs' readers."""
     names = (current_name(name) for name in card.modules if re.fullmatch(HARNESS_MODULE, name))
     return [name for name in names if source_file(name)]

@@ -1,6 +1,10 @@
 """A fitted model's attributes as JSON, with tensors in safetensors and the rest in skops.
 
 Whatever is not plain JSON becomes `{kind: content}`, which `unpacking` reads by its kind.
+
+No library can take the whole model. skops is slow on a vocabulary (see `trust.TAKEN_APART`),
+`torch.load(weights_only=True)` reads a pickle, which the folder promises not to hold, and neither
+leaves out training texts and local paths.
 """
 
 import json
@@ -37,7 +41,7 @@ class UnsavableError(Exception):
 class Packer:
     """An attribute that cannot or must not be saved is left out, and noted in `left_out`.
 
-    Often nothing needs it, as with an optimiser. Reloading the model shows whether anything does.
+    Predicting often does not need it, as with an optimiser; reloading the model shows if it does.
     The networks in `shapes` are saved as weights alone, for their model to build again.
     """
 
@@ -84,7 +88,7 @@ class Packer:
     def _attribute(self, model: Model[Any], name: str, value: Any) -> Any:
         has_network = is_a(model, "harness.training.model.NetworkModel")
         if has_network and any(value is targets for targets in self.targets):
-            return self._pack(np.sort(value))  # `build` may want their mean, but not whose they are
+            return self._pack(np.sort(value))  # `build` may need their mean; the order is private
         if not is_a(value, "torch.nn.modules.module.Module"):
             return self._pack(value)
         if has_network and name == "network" and value in self.shapes:
@@ -135,9 +139,9 @@ class Packer:
 
     def _member(self, model: Model[Any]) -> list[Any]:
         context = model.context
-        circumstances = context.target, dict(context.auxiliary), context.seed
+        context_fields = context.target, dict(context.auxiliary), context.seed
         name, params = self._trusted(name_of(type(model))), self._pack(model.params)
-        return [name, params, self._pack(circumstances), self._attributes(model)]
+        return [name, params, self._pack(context_fields), self._attributes(model)]
 
     def _with_skops(self, value: Any) -> int:
         if isinstance(value, np.ndarray) and value.dtype.kind == "U":
@@ -176,7 +180,7 @@ def _untrusted(name: str) -> UnsavableError:
 
 
 def parts_of(value: Any) -> Iterator[Any]:
-    """Parameters, and those within them. A model's attribute is saved as a place in this order."""
+    """Parameters, and those within them. A model's attribute is saved as an index into these."""
     if isinstance(value, BaseModel | Checkpoint | Path):
         yield value
     if isinstance(value, BaseModel | Mapping):

@@ -1,4 +1,4 @@
-"""A saved model's parameters. The user's files are in them by their contents, not their paths."""
+"""A saved model's parameters. The user's files are recorded by their digests, not their paths."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -18,11 +18,13 @@ LOCAL = "local@"
 def saved_parameters(
     spec: ModelSpec, identity: Identity, locations: Values, known: Params | None = None
 ) -> Params:
-    """Exactly those of training. Their files are at `locations`, or as in `known` or the preset."""
+    """The parameters of training, with the files at `locations`, or as in `known` or the preset."""
     saved = identity.parameters
     preset = known or spec.resolve(identity.task, identity.profile)
     if fixed := sorted(locations.keys() - {key.split(".")[0] for key in _local(saved)}):
-        raise BenchError(f"--set says where a model's files lie. {fixed[0]} is fixed by training.")
+        raise BenchError(
+            f"--set only says where a model's files are. {fixed[0]} is fixed by training."
+        )
     local = _local(saved)
     values = _located(saved, locations, preset)
     _check_files(list(_local(values)))
@@ -36,17 +38,19 @@ def saved_parameters(
     found = describe(params)
     _check_files([key for key, contents in local.items() if _local(found).get(key) != contents])
     if other := [key for key, value in saved.items() if found.get(key) != value]:
-        raise BenchError(f"The saved parameter {other[0]} cannot be had as it was in training.")
+        raise BenchError(
+            f"The saved parameter {other[0]} cannot be restored to its value in training."
+        )
     params.check_available()
     return params
 
 
-def _check_files(wanting: list[str]) -> None:
-    if wanting:
-        options = " ".join(f"--set {key}=PATH" for key in wanting)
+def _check_files(missing: list[str]) -> None:
+    if missing:
+        options = " ".join(f"--set {key}=PATH" for key in missing)
         raise BenchError(
-            f"The model was trained with a local file or folder as its {' and '.join(wanting)}, "
-            f"which is not saved with it. Say where that very one lies, unchanged: {options}."
+            f"The model was trained with a local file or folder as its {' and '.join(missing)}, "
+            f"which is not saved with it. Give the path of the same, unchanged one: {options}."
         )
 
 

@@ -1,4 +1,4 @@
-"""Predictions for a person, a program and a spreadsheet."""
+"""Predictions as a terminal table, JSON and CSV."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ NAME_WIDTH = 60
 
 
 @dataclass(frozen=True)
-class Report:
+class PredictionReport:
     card: Card
     names: Sequence[str]
     output: np.ndarray
@@ -67,6 +67,6 @@ def prediction(output: np.ndarray, target: Target) -> dict[str, Any]:
 
 
 def _short(text: str) -> str:
-    """The middle goes, as paths differ at their ends."""
+    """Cut out the middle, because paths differ at their ends."""
     text, half = visible(" ".join(text.split())), NAME_WIDTH // 2
     return text if len(text) <= NAME_WIDTH else f"{text[: half - 3]}...{text[-half:]}"

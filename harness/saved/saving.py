@@ -1,4 +1,4 @@
-"""Saving a fitted model, and showing by reloading it that nothing was lost."""
+"""Saving a fitted model, and reloading it to check that nothing was lost."""
 
 import sys
 from collections.abc import Mapping
@@ -54,7 +54,7 @@ def save_model(
             return [f"reloaded, it fails with {type(error).__name__}: {error}", *packer.left_out]
         return ["reloaded, it predicts something else", *packer.left_out]
 
-    # A `build` that reads more than shapes cannot do with a blank sample. Its network may still
+    # A `build` that reads more than shapes fails on a blank sample. Its network may still
     # be saved layer by layer.
     if (causes := reload_problems(shapes)) and (not shapes or reload_problems({})):
         raise BenchError("\n  ".join([f"{spec.name} cannot be saved:", *causes]))

@@ -1,4 +1,4 @@
-"""Training one model to keep: on all of a corpus, less its official test set."""
+"""Training one model to save, on all of a corpus except its official test set."""
 
 import sys
 from contextlib import redirect_stdout
@@ -35,8 +35,8 @@ from .saving import save_model
 
 
 @dataclass(frozen=True)
-class Fitting:
-    """What the user asks for, beyond what a run takes."""
+class FitOptions:
+    """The options of `bench fit` that `bench run` does not have."""
 
     seed: int = 0
     include_test: bool = False
@@ -45,13 +45,13 @@ class Fitting:
 
 
 def fit_model(
-    task: TaskSpec, spec: ModelSpec, request: Request, fitting: Fitting, out: Path
+    task: TaskSpec, spec: ModelSpec, request: Request, options: FitOptions, out: Path
 ) -> Card:
     with draft_of(out) as folder, redirect_stdout(sys.stderr):
-        dataset = _training_data(task, spec, request, fitting.include_test)
+        dataset = _training_data(task, spec, request, options.include_test)
         tasks, models = [Selection(dataset.task, True)], [Selection(spec, True)]
         request = replace(request, protocol=None, data=folder)
-        (run,) = make_plan(tasks, models, request, device=fitting.device).runs
+        (run,) = make_plan(tasks, models, request, device=options.device).runs
         train, validation = (run.examples.take(rows) for rows in _parts(dataset))
 
         identity = run.record.identity
@@ -59,10 +59,10 @@ def fit_model(
         card = Card(
             identity=identity,
             modules=run.record.modules,
-            seed=fitting.seed,
+            seed=options.seed,
             target=task.target,
             auxiliary=auxiliary,
-            layout=_layout(run.examples, fitting.names),
+            layout=_layout(run.examples, options.names),
             transcripts=identity.transcripts and identity.transcripts.rpartition(" (texts ")[0],
             access=task.corpus.access,
             synthetic=dataset.synthetic,
@@ -73,7 +73,7 @@ def fit_model(
         progress = Progress()
         step = partial(progress.step, identity.key, (card.seed, 0))
         context = Context(
-            task.target, auxiliary, card.seed, identity.language, fitting.device, step
+            task.target, auxiliary, card.seed, identity.language, options.device, step
         )
         try:
             with progress:
@@ -127,7 +127,7 @@ def _training_data(
 
 
 def _parts(dataset: Dataset) -> tuple[np.ndarray, np.ndarray]:
-    """The rows to train on, and those to choose an epoch by: the official ones, if there are."""
+    """The rows to train on, and those to choose an epoch by: the official ones, if any."""
     validation = np.flatnonzero([sample.split == "validation" for sample in dataset.samples])
     if not len(validation):
         validation = make_folds(dataset, dataset.task.protocol())[0].test

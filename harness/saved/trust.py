@@ -1,4 +1,4 @@
-"""Which classes and functions a saved model may name. Saving and loading ask the same question."""
+"""Which classes and functions a saved model may name. Saving and loading apply the same rules."""
 
 import json
 import sys
@@ -67,7 +67,7 @@ class Trust:
         return found if callable(found) and getattr(found, "__module__", None) == module else None
 
     def refused_in(self, archive: bytes) -> list[str]:
-        """The names in a skops file that forbid loading it. Looking runs nothing."""
+        """The names in a skops file that forbid loading it. Checking runs no code."""
         called = {
             f"{node.get('__module__')}.{node.get('__class__')}"
             for node in skops_nodes(archive)

@@ -1,4 +1,4 @@
-"""Giving a new model the attributes that `packing` saved. The files may be a stranger's."""
+"""Restoring the attributes that `packing` saved. The files are not trusted."""
 
 import json
 from collections.abc import Callable, Mapping
@@ -66,15 +66,15 @@ class Unpacker:
         return MAPPINGS[kind]({self._unpack(key): self._unpack(item) for key, item in pairs})
 
     def _tensor(self, saved: list[Any]) -> Any:
-        """One that lay on an accelerator goes to this computer's device, whichever that is."""
+        """A tensor that was on an accelerator goes to the device in use here."""
         number, accelerated = saved
         return self._tensors[str(number)].to(self.model.context.device if accelerated else "cpu")
 
     def _member(self, saved: list[Any]) -> Model[Any]:
-        name, params, circumstances, attributes = saved
+        name, params, context_fields, attributes = saved
         if not issubclass(kind := self._trusted(name), Model):
             raise TypeError(f"{name} is no model")
-        target, auxiliary, seed = self._unpack(circumstances)
+        target, auxiliary, seed = self._unpack(context_fields)
         context = replace(self.model.context, target=target, auxiliary=auxiliary, seed=seed)
         member = kind(self._unpack(params), context)
         self._fill(member, attributes)

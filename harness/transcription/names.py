@@ -14,7 +14,7 @@ Name = tuple[str, ...]  # a file's name without its extension, then its folders 
 _EXTENSIONS = re.compile(r"(\.(wav|flac|mp3|ogg|txt|cha))+$")
 
 
-class Recordings:
+class RecordingIndex:
     def __init__(self, samples: Sequence[Sample]) -> None:
         self.origins = [sample.origin for sample in samples]
         self._by_stem: dict[str, list[tuple[Name, int]]] = defaultdict(list)
@@ -23,7 +23,7 @@ class Recordings:
                 self._by_stem[name[0]].append((name, row))
 
     def named(self, written: str) -> list[int]:
-        """The samples of that name, in any case. Of namesakes, those that share most folders."""
+        """The samples of that name, in any case. If several, those sharing most folders."""
         name = _parse(written)
         shared = [(_in_common(name, own), row) for own, row in self._by_stem.get(name[0], [])]
         most = max((count for count, _ in shared), default=0)
@@ -31,7 +31,7 @@ class Recordings:
 
 
 def _names(sample: Sample) -> Iterator[Name]:
-    """What its loader calls it, and its file, unless it was joined from several."""
+    """Its origin, and its file's path unless it was joined from several files."""
     yield _parse(sample.origin)
     # Audio keeps its path from models, not from the harness.
     files = {piece.file.path for piece in sample.inputs["audio"]._pieces}

@@ -1,4 +1,4 @@
-"""Words for the smoke profile, which listens to nothing."""
+"""Placeholder transcripts for the smoke profile, which transcribes nothing."""
 
 from collections.abc import Sequence
 

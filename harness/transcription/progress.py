@@ -17,26 +17,26 @@ LINES = {"bar_format": "{percentage:.0f}% transcribed, {remaining} left\n", "min
 
 
 @dataclass
-class Progress:
+class TranscriptionProgress:
     """Counts seconds of audio, so that it also moves within one long recording."""
 
     bar: Any
     finished: int = 0
 
-    def heard(self, seconds: float) -> None:
+    def advance(self, seconds: float) -> None:
         self.bar.update(self.finished + _milliseconds(seconds) - self.bar.n)
 
     def finish(self, audio: Audio) -> None:
-        self.heard(audio.duration)
+        self.advance(audio.duration)
         self.finished += _milliseconds(audio.duration)
 
 
 @contextmanager
-def listening(recordings: Sequence[Audio], transcriber: str) -> Iterator[Progress]:
+def progress_bar(recordings: Sequence[Audio], transcriber: str) -> Iterator[TranscriptionProgress]:
     print(f"transcribing {amount(recordings)} with {transcriber}", file=sys.stderr)
     total = sum(_milliseconds(audio.duration) for audio in recordings)
     with tqdm(total=total, miniters=1, **(BAR if sys.stderr.isatty() else LINES)) as bar:
-        yield Progress(bar)
+        yield TranscriptionProgress(bar)
 
 
 def amount(recordings: Sequence[Audio]) -> str:
@@ -45,5 +45,5 @@ def amount(recordings: Sequence[Audio]) -> str:
 
 
 def _milliseconds(seconds: float) -> int:
-    """Whole numbers add up to their total exactly."""
+    """Integers, so that the bar's steps add up to its total exactly."""
     return round(1000 * seconds)

@@ -15,7 +15,7 @@ from ..data.samples import Sample
 from ..data.tables import NoHeaderError, read_table
 from ..data.text import read_text
 from ..errors import BenchError, Problems, plural
-from .names import Recordings
+from .names import RecordingIndex
 from .transcripts import ReadyTranscripts
 
 SOURCE = "the user's own"
@@ -28,8 +28,8 @@ READERS: dict[str, Callable[[Path], str]] = {
 
 
 @dataclass(frozen=True)
-class Entry:
-    """One transcript. It is read only if it is some recording's."""
+class SuppliedTranscript:
+    """One transcript. It is read only if it matches a recording."""
 
     name: str  # of its recording
     where: str
@@ -37,11 +37,11 @@ class Entry:
 
 
 def supplied_transcripts(path: Path, samples: Sequence[Sample]) -> ReadyTranscripts:
-    """Every recording needs one. Those left over are no error: a task may use part of a corpus."""
+    """Every recording needs one. Extra ones are allowed: a task may use part of a corpus."""
     if not path.exists():
         raise BenchError(f"There are no transcripts at {path}: it does not exist.")
     entries = _files(path) if path.is_dir() or is_archive(path.name) else _rows(path)
-    recordings = Recordings(samples)
+    recordings = RecordingIndex(samples)
     problems = Problems(str(path), "Give each recording one transcript, under its file's name.")
     found: dict[int, dict[str, str]] = defaultdict(dict)  # row: each different text, and where
     unmatched = []
@@ -72,17 +72,17 @@ def supplied_transcripts(path: Path, samples: Sequence[Sample]) -> ReadyTranscri
     return ReadyTranscripts(SOURCE, [next(iter(found[row])) for row in range(len(samples))])
 
 
-def _files(folder: Path) -> list[Entry]:
+def _files(folder: Path) -> list[SuppliedTranscript]:
     files = CorpusFiles(folder).find(rf"[^/]+\.({'|'.join(READERS)})")
     if not files:
         raise BenchError(f"{folder} holds no .txt or .cha transcripts.")
     return [
-        Entry(file.name, file.name, partial(READERS[file.match[1].lower()], file.path))
+        SuppliedTranscript(file.name, file.name, partial(READERS[file.match[1].lower()], file.path))
         for file in files
     ]
 
 
-def _rows(path: Path) -> list[Entry]:
+def _rows(path: Path) -> list[SuppliedTranscript]:
     def is_header(cells: list[str]) -> bool:
         return all(set(cells) & set(names) for names in (NAME_COLUMNS, TEXT_COLUMNS))
 
@@ -97,7 +97,9 @@ def _rows(path: Path) -> list[Entry]:
     if others:
         raise BenchError(f"{path} has both {text!r} and {others[0]!r} columns: rename one.")
     return [
-        Entry(row.cells[name], f"row {row.number} ({row.cells[name]})", row.cells[text].strip)
+        SuppliedTranscript(
+            row.cells[name], f"row {row.number} ({row.cells[name]})", row.cells[text].strip
+        )
         for row in table.rows
     ]
 

@@ -1,4 +1,4 @@
-"""What every source of transcripts offers."""
+"""The interface of every source of transcripts."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

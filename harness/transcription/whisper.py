@@ -1,4 +1,4 @@
-"""Whisper's transcripts, each kept on disk under its recording's content."""
+"""Whisper's transcripts, each cached under its recording's digest."""
 
 import json
 from collections.abc import Sequence
@@ -13,10 +13,10 @@ from ..digests import digest
 from ..errors import BenchError
 from ..settings import cache_dir
 from ..specs.checkpoint import Checkpoint
-from .progress import listening
+from .progress import progress_bar
 
 # Raised by hand: hours of transcribing should outlast a library's upgrade or a reworded comment.
-# Results cannot go stale by it, as they are keyed by the texts themselves.
+# Results cannot go stale, because they are keyed by the texts themselves.
 DECODING_VERSION = 1
 
 
@@ -40,7 +40,9 @@ class WhisperTranscripts:
 
     @property
     def missing(self) -> list[Audio]:
-        return [audio for audio in dict.fromkeys(self.recordings) if not _whole(self._path(audio))]
+        return [
+            audio for audio in dict.fromkeys(self.recordings) if not _is_complete(self._path(audio))
+        ]
 
     def texts(self, device: str) -> list[str]:
         if missing := self.missing:
@@ -48,16 +50,16 @@ class WhisperTranscripts:
         return [self._path(audio).read_text(encoding="utf-8")[:-1] for audio in self.recordings]
 
     def _transcribe(self, recordings: Sequence[Audio], device: str) -> None:
-        from .listener import Listener
+        from .transcriber import Transcriber
 
-        with listening(recordings, f"{self.source} on {device}") as progress:
-            listener = Listener(self.checkpoint, self.language, device)
+        with progress_bar(recordings, f"{self.source} on {device}") as progress:
+            transcriber = Transcriber(self.checkpoint, self.language, device)
 
             def write(path: Path, audio: Audio) -> None:
-                write_atomically(path, listener.transcribe(audio, progress.heard) + "\n")
+                write_atomically(path, transcriber.transcribe(audio, progress.advance) + "\n")
 
             wanted = {self._path(audio): audio for audio in recordings}
-            for audio in make_files_once(wanted, write, _whole):
+            for audio in make_files_once(wanted, write, _is_complete):
                 progress.finish(audio)
 
     def _path(self, audio: Audio) -> Path:
@@ -65,7 +67,7 @@ class WhisperTranscripts:
         return cache_dir() / "transcripts" / key / f"{audio.digest}.txt"
 
 
-def _whole(path: Path) -> bool:
+def _is_complete(path: Path) -> bool:
     """A transcript is one line, so a file that was cut short lacks its line end."""
     return path.exists() and path.read_bytes().endswith(b"\n")
 

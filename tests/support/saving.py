@@ -1,11 +1,11 @@
-"""Fitting, saving and loading a model on the conformance suite's synthetic samples."""
+"""FitOptions, saving and loading a model on the conformance suite's synthetic samples."""
 
 from pathlib import Path
 
 from harness import Corpus, Protocol, Sample, TaskSpec
 from harness.runner.request import Request
 from harness.saved.loading import load_model
-from harness.saved.training import Fitting, fit_model
+from harness.saved.training import FitOptions, fit_model
 from harness.testing import Trial
 
 
@@ -39,7 +39,7 @@ def task_for(spec, target=None, count=24):
 
 def fit(spec, folder, task=None, fitting=None, **overrides):
     request = Request(profile="smoke", overrides=overrides, data=Path())
-    return fit_model(task or task_for(spec), spec, request, fitting or Fitting(), folder)
+    return fit_model(task or task_for(spec), spec, request, fitting or FitOptions(), folder)
 
 
 def fit_and_load(spec, folder, task=None, **overrides):

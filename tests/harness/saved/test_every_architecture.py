@@ -12,7 +12,7 @@ from harness.explain.page import render
 from harness.explain.subject import Subject
 from harness.registry import installed
 from harness.saved import training
-from harness.saved.report import Report
+from harness.saved.report import PredictionReport
 from harness.specs.base import reference
 from harness.testing import Trial
 from harness.testing.trial import NUMBER
@@ -68,6 +68,6 @@ def test_round_trip(name, target, tmp_path, monkeypatch):
     if hasattr(saved.model, "network") and found.lime:
         assert found.word_gradients.any()
     assert "no diagnosis" in render(
-        Report(saved.card, ["a"], saved.predict(unseen)[:1], []), [found]
+        PredictionReport(saved.card, ["a"], saved.predict(unseen)[:1], []), [found]
     )
     assert all(picture.ticks for picture in found.pictures) or "mfcc" in name

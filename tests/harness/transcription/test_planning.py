@@ -1,4 +1,4 @@
-"""How a run comes by its transcripts. Whisper is replaced here, and heard in test_listener.py."""
+"""How a run gets its transcripts. Whisper is replaced here; test_transcriber.py runs it."""
 
 import json
 import os
@@ -36,7 +36,7 @@ def heard(monkeypatch, tmp_path):
     """What has been transcribed, into an empty cache."""
     heard = []
 
-    class Listener:
+    class Transcriber:
         stops_after = None
 
         def __init__(self, checkpoint, language, device):
@@ -48,8 +48,8 @@ def heard(monkeypatch, tmp_path):
             heard.append((audio, *self.settings))
             return words(audio)
 
-    module = SimpleNamespace(Listener=Listener)
-    monkeypatch.setitem(sys.modules, "harness.transcription.listener", module)
+    module = SimpleNamespace(Transcriber=Transcriber)
+    monkeypatch.setitem(sys.modules, "harness.transcription.transcriber", module)
     monkeypatch.setenv("BENCH_CACHE_DIR", str(tmp_path / "cache"))
     return heard
 
@@ -100,7 +100,7 @@ def test_only_a_model_that_needs_text_is_given_it(samples, whisper):
 def test_an_interrupted_command_resumes_and_a_moved_corpus_is_not_heard_again(
     samples, whisper, heard, tmp_path
 ):
-    listener = sys.modules["harness.transcription.listener"].Listener
+    listener = sys.modules["harness.transcription.transcriber"].Transcriber
     listener.stops_after = 5
     with pytest.raises(KeyboardInterrupt):
         plan(recordings.task(samples), transcriber=whisper)
@@ -116,14 +116,14 @@ def test_commands_that_run_together_hear_each_recording_once(samples, whisper, h
     audio = [sample.inputs["audio"] for sample in samples]
     audio = list({each.digest[:2]: each for each in audio}.values())[:2]  # under different locks
     transcripts, both = WhisperTranscripts(audio, Checkpoint(whisper).pinned(), "de"), Barrier(2)
-    module = sys.modules["harness.transcription.listener"]
+    module = sys.modules["harness.transcription.transcriber"]
 
-    class InStep(module.Listener):
+    class InStep(module.Transcriber):
         def transcribe(self, audio, progress):
             both.wait(timeout=20)
             return super().transcribe(audio, progress)
 
-    module.Listener = InStep
+    module.Transcriber = InStep
     with ThreadPoolExecutor(2) as commands:
         texts = list(commands.map(transcripts.texts, ["cpu", "cpu"]))
 

@@ -15,25 +15,25 @@ def clip(real_data):
 
 
 @pytest.fixture(scope="module")
-def listener(clip):
-    from harness.transcription.listener import Listener
+def transcriber(clip):
+    from harness.transcription.transcriber import Transcriber
 
     try:
-        return Listener(Checkpoint(TRANSCRIBERS["cpu"]).pinned(), "de", "cpu")
+        return Transcriber(Checkpoint(TRANSCRIBERS["cpu"]).pinned(), "de", "cpu")
     except UnavailableError as error:
         pytest.skip(str(error))
 
 
-def test_a_short_clip(listener, clip):
-    assert "Mittwoch" in listener.transcribe(clip("11a02"), lambda seconds: None)
+def test_a_short_clip(transcriber, clip):
+    assert "Mittwoch" in transcriber.transcribe(clip("11a02"), lambda seconds: None)
 
 
 @pytest.mark.slow
-def test_a_long_recording_is_heard_to_its_end_and_once(listener, clip):
+def test_a_long_recording_is_heard_to_its_end_and_once(transcriber, clip):
     start = join_audio(clip(f"11{sentence}") for sentence in (*SENTENCES, *SENTENCES[1:6]))
     assert start.duration > 30
     heard = []
-    text = listener.transcribe(join_audio([start, clip("03a01Fa")]), heard.append)
+    text = transcriber.transcribe(join_audio([start, clip("03a01Fa")]), heard.append)
     assert text.count("Mittwoch") == 1
     assert text.rstrip(".!").endswith("Eisschrank")
     assert heard[0] == 0 < heard[-1]

@@ -1,4 +1,4 @@
-"""Whisper itself. This module imports torch, so it is loaded only when a transcript is missing."""
+"""Running Whisper. This module imports torch, so it is loaded only when a transcript is missing."""
 
 from collections.abc import Callable
 from typing import Any
@@ -12,10 +12,10 @@ from ..errors import BenchError
 from ..specs.checkpoint import Checkpoint
 
 # The decoding of Radford et al. 2023, section 4.5, without beams or the text before as a prompt.
-# A change to what this module hears needs a new `whisper.DECODING_VERSION`.
+# A change to this module's output needs a new `whisper.DECODING_VERSION`.
 DECODING = {
     "num_beams": 1,
-    "condition_on_prev_tokens": False,  # or one loop infects every window after it
+    "condition_on_prev_tokens": False,  # or a repetition spreads to every later window
     "temperature": (0.0, 0.2, 0.4, 0.6, 0.8, 1.0),  # a window that loops is decoded again
     "compression_ratio_threshold": 1.35,  # the paper's 2.4, for tokens in place of characters
 }
@@ -27,7 +27,7 @@ LONG_FORM = {
 FRAMES_A_SECOND = 100
 
 
-class Listener:
+class Transcriber:
     def __init__(self, checkpoint: Checkpoint, language: str | None, device: str) -> None:
         logging.set_verbosity_error()
         logging.disable_progress_bar()
@@ -46,8 +46,8 @@ class Listener:
         if self.model.generation_config.is_multilingual:
             self.decoding |= {"task": "transcribe", "language": language}
 
-    def transcribe(self, audio: Audio, heard: Callable[[float], None]) -> str:
-        """The whole recording, decoded alone. `heard` is told how many seconds are done."""
+    def transcribe(self, audio: Audio, on_progress: Callable[[float], None]) -> str:
+        """The whole recording, decoded alone. `on_progress` gets the seconds done so far."""
         extractor = self.processor.feature_extractor
         samples = audio.load(extractor.sampling_rate)
         is_long = len(samples) > extractor.n_samples
@@ -64,6 +64,6 @@ class Listener:
             **features.to(self.model.device),
             **self.decoding,
             **(LONG_FORM if is_long else {}),
-            monitor_progress=lambda frames: heard(int(frames[0, 0]) / FRAMES_A_SECOND),
+            monitor_progress=lambda frames: on_progress(int(frames[0, 0]) / FRAMES_A_SECOND),
         )
         return " ".join(self.processor.decode(tokens[0], skip_special_tokens=True).split())
