@@ -16,15 +16,13 @@ from ..errors import BenchError, Problems
 from ..identity import HARNESS, code_of, source_file
 from ..model import Context, Model
 from ..moves import current_name
-from ..runner.reasons import library_changes
 from ..runner.unit import checked, seeded_model
 from ..specs.base import load
 from ..specs.model import ModelSpec, Values
 from ..specs.params import Params
 from .card import Card, read_card
 from .parameters import saved_parameters
-from .probes import PROBES
-from .sameness import doubt_about
+from .sameness import changes_since, check_sameness
 from .trust import Trust
 from .unpacking import Unpacker
 
@@ -60,7 +58,7 @@ def load_model(
     try:
         with redirect_stdout(sys.stderr):
             model = restore(folder, card, spec, params, device)
-            doubt = doubt_about(model, folder, card, spec, code)
+            doubt, by_probes = check_sameness(model, folder, card, spec, code)
     except BenchError:
         raise
     except Exception as error:  # any of the files may hold anything
@@ -73,9 +71,8 @@ def load_model(
             f"{spec.name} has changed since {folder} was saved: {doubt}. Fit it again, or install "
             "the code that saved it. --allow-changed-code applies it all the same."
         )
-    libraries = ", ".join(library_changes(card.identity.libraries, code.libraries))
-    unchecked = libraries and PROBES not in card.files
-    notes = [f"Libraries have changed since it was saved: {libraries}."] if unchecked else []
+    unchecked = "" if by_probes or doubt else "; ".join(changes_since(card, code))
+    notes = [f"Changed since saving, with no probes to check it: {unchecked}."] if unchecked else []
     return SavedModel(card, model, [*card.caveats, *[CHANGED] * bool(doubt)], notes)
 
 

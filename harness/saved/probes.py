@@ -20,8 +20,9 @@ from ..digests import digest
 from ..model import Model
 from ..specs.base import Frozen
 from ..specs.task import Target
+from .probe_features import features_of, same_features
 
-PROBES, ARRAYS = "probes.json", "probes.safetensors"
+PROBES, ARRAYS, FEATURES = "probes.json", "probes.safetensors", "probe_features.safetensors"
 
 # One for each probe. The data's own scale is private, and far from it a model's output is flat.
 SCALES = (0.1, 1, 1, 10, 100, 1000)
@@ -54,11 +55,12 @@ class ProbeFile(Frozen):
 class Replay:
     difference: float  # the largest: in probability or, for large numbers, relative
     tolerance: float
-    is_informative: bool  # false if the model gave all probes the same, as most changes would too
+    has_same_features: bool
+    is_informative: bool  # false if all probes gave the same, as they would after most changes
 
     @property
     def matches(self) -> bool:
-        return self.difference <= self.tolerance
+        return self.difference <= self.tolerance and self.has_same_features
 
 
 def write_probes(folder: Path, model: Model[Any], like: Inputs) -> None:
@@ -68,7 +70,7 @@ def write_probes(folder: Path, model: Model[Any], like: Inputs) -> None:
     """
     try:
         columns = _write_inputs(folder, like)
-        outputs = _predict(model, _read_inputs(folder, columns))
+        outputs, features = _apply(model, _read_inputs(folder, columns))
         rows = [row for row, output in enumerate(outputs) if np.isfinite(output).all()]
     except Exception:
         rows = []
@@ -76,6 +78,8 @@ def write_probes(folder: Path, model: Model[Any], like: Inputs) -> None:
         for path in folder.iterdir():
             path.unlink()
         return
+    if features:
+        save_file(features, folder / FEATURES)
     kept = outputs[rows].tolist()
     probes = ProbeFile(columns=columns, rows=rows, outputs=kept, device=_device(model))
     (folder / PROBES).write_text(probes.model_dump_json(), encoding="utf-8")
@@ -84,7 +88,8 @@ def write_probes(folder: Path, model: Model[Any], like: Inputs) -> None:
 def replay(folder: Path, model: Model[Any], target: Target, precision: str) -> Replay:
     probes = ProbeFile.model_validate_json((folder / PROBES).read_bytes())
     expected = np.array(probes.outputs)
-    outputs = _predict(model, _read_inputs(folder, probes.columns))[probes.rows]
+    outputs, features = _apply(model, _read_inputs(folder, probes.columns))
+    outputs = outputs[probes.rows]
     if outputs.shape != expected.shape:
         raise ValueError(f"predict returned the shape {outputs.shape}, not {expected.shape}.")
     tolerance = TOLERANCE if _device(model) == probes.device else LOOSE_TOLERANCE
@@ -94,12 +99,19 @@ def replay(folder: Path, model: Model[Any], target: Target, precision: str) -> R
     size = 1 if target.classes else np.maximum(abs(expected), np.median(abs(expected)) or 1)
     difference = float((abs(outputs - expected) / size).max())
     spread = float((abs(expected - expected[0]) / size).max())
-    return Replay(difference, tolerance, is_informative=spread > 10 * tolerance)
+    saved = load_file(folder / FEATURES) if (folder / FEATURES).exists() else {}
+    pairs = [(features[place], saved[place]) for place in saved if place in features]
+    return Replay(
+        difference,
+        tolerance,
+        has_same_features=all(same_features(now, then) for now, then in pairs),
+        is_informative=spread > 10 * tolerance or any((then != then[0]).any() for _, then in pairs),
+    )
 
 
-def _predict(model: Model[Any], inputs: Inputs) -> np.ndarray:
+def _apply(model: Model[Any], inputs: Inputs) -> tuple[np.ndarray, dict[str, np.ndarray]]:
     with warnings.catch_warnings(action="ignore"):  # the user would take them for their own data's
-        return np.asarray(model.predict(inputs), dtype=float)
+        return np.asarray(model.predict(inputs), dtype=float), features_of(model, inputs)
 
 
 def _device(model: Model[Any]) -> str:

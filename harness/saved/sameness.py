@@ -1,7 +1,7 @@
 """Whether a loaded model still predicts what it did when it was saved."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..errors import BenchError
 from ..identity import Code
@@ -10,34 +10,44 @@ from ..model import Model
 from ..runner.reasons import code_changes, library_changes
 from ..specs.model import ModelSpec
 from .card import Card
-from .probes import PROBES, replay
+from .probes import PROBES, Replay, replay
 
 
-def doubt_about(
+class Finding(NamedTuple):
+    doubt: str | None  # why the model may predict otherwise now; None if it is the same
+    by_probes: bool
+
+
+def check_sameness(
     model: Model[Any], folder: Path, card: Card, spec: ModelSpec, code: Code
-) -> str | None:
-    """Why the model may predict otherwise now, or None if it is the same.
-
-    Its probes decide. If it has none, or gave them all one output, its version or source does.
-    """
-    if PROBES not in card.files:
-        return _declared_change(card, spec, code)
-    try:
-        found = replay(folder, model, card.target, card.identity.precision)
-    except BenchError:  # such as a checkpoint that cannot be downloaded
-        raise
-    except Exception as error:
-        return f"it fails on the saved probes ({type(error).__name__}: {error})"
-    if not found.matches:
-        changes = "; ".join(changes_since(card, code))
-        since = f"after a change in {changes}" if changes else "with the same code and libraries"
-        return f"its outputs for the saved probes are off by {found.difference:.2g}, {since}"
-    return None if found.is_informative else _declared_change(card, spec, code)
+) -> Finding:
+    """Its probes decide. If it has none, or gave them all the same, its version or source does."""
+    if PROBES in card.files:
+        try:
+            found = replay(folder, model, card.target, card.identity.precision)
+        except BenchError:  # such as a checkpoint that cannot be downloaded
+            raise
+        except Exception as error:
+            return Finding(f"it fails on the saved probes ({type(error).__name__}: {error})", True)
+        if not found.matches:
+            return Finding(_mismatch(found, changes_since(card, code)), True)
+        if found.is_informative:
+            return Finding(None, True)
+    return Finding(_declared_change(card, spec, code), False)
 
 
 def changes_since(card: Card, code: Code) -> list[str]:
     edits = code_changes(card.modules, code.modules) if card.modules else []
     return [*edits, *library_changes(card.identity.libraries, code.libraries)]
+
+
+def _mismatch(found: Replay, changes: list[str]) -> str:
+    what = f"its outputs for the saved probes are off by {found.difference:.2g}"
+    if found.difference <= found.tolerance:
+        what = "it computes other features for the saved probes"
+    if not changes:
+        return f"{what}, with the same code and libraries"
+    return f"{what}, after a change in {'; '.join(changes)}"
 
 
 def _declared_change(card: Card, spec: ModelSpec, code: Code) -> str | None:

@@ -124,14 +124,16 @@ def test_a_changed_number_recomputes_what_uses_it_and_nothing_else(source, finis
     assert "CHANGED CODE" in forced["out"]
 
     feature = f"{family('spectral_svm')}.spectral"
-    source.edit(feature, "nfft=points)", "nfft=points, noverlap=1)")
+    source.edit(feature, "window = min(points, ", "window = min(points // 2, ")
     before = features(source)
 
-    (ran,) = source.bench(RUN)
+    ran, svm = source.bench(RUN, predict("svm"))
 
     assert computed(ran) == {"spectral_svm"}
     assert f"{because} {feature}\n" in ran["err"]
-    assert len(features(source).keys() - before) == 20
+    assert len(features(source).keys() - before) == 20 + 6  # the samples, and the probes
+    assert svm["status"] == 2
+    assert feature in svm["err"]
 
 
 def test_what_was_stored_survives_a_move_of_the_modules_that_it_names(source, finished):

@@ -31,6 +31,17 @@ PICKY = SOURCE.replace(
     "        return", "        assert inputs.features.max() < 50\n        return"
 )
 CONSTANT = SOURCE.replace("* 1e-6", "* 0")
+FLAT = """
+from sklearn.dummy import DummyRegressor
+from harness import EstimatorModel
+
+class Mine(EstimatorModel):
+    inputs = ("features",)
+    classifier = regressor = lambda self: DummyRegressor()
+
+    def features(self, inputs):
+        return inputs.features * 2
+"""
 
 
 @pytest.fixture
@@ -79,6 +90,13 @@ def test_where_probes_can_show_nothing_the_source_decides(written, tmp_path, tex
     assert CHANGED not in load_model(tmp_path / "m", written(f"{text}# A comment.")).caveats
     with pytest.raises(BenchError, match="no probes that could show"):
         load_model(tmp_path / "m", written(text.replace(*REFACTORED)))
+
+
+def test_other_features_show_though_the_estimator_gives_every_probe_one_output(written, tmp_path):
+    save(written(FLAT), tmp_path / "m")
+    assert not load_model(tmp_path / "m", written(FLAT.replace("* 2", "/ 0.5"))).notes
+    with pytest.raises(BenchError, match="computes other features"):
+        load_model(tmp_path / "m", written(FLAT.replace("* 2", "* 3")))
 
 
 def test_the_probes_take_nothing_from_the_data_but_its_shape(written, tmp_path):
