@@ -12,7 +12,7 @@ from harness.explain.page import render
 from harness.explain.subject import Subject
 from harness.registry import installed
 from harness.saved import training
-from harness.saved.report import Report
+from harness.saved.report import PredictionReport
 from harness.specs.base import reference
 from harness.testing import Trial
 from harness.testing.trial import NUMBER
@@ -54,7 +54,8 @@ def test_round_trip(name, target, tmp_path, monkeypatch):
     unseen = Trial(spec, target).test
     assert np.allclose(saved.predict(unseen), originals[0].predict(unseen), atol=1e-6)
     kinds = {path.suffix for path in (tmp_path / "model").iterdir()}
-    assert kinds <= {".json", ".skops", ".safetensors"}
+    assert kinds <= {".json", ".skops", ".safetensors", ".wav"}
+    assert "probes.json" in saved.card.files
     texts = [sample.inputs.get("text", "") for sample in task.loader(None)]
     private = [str(tmp_path.parent), str(Path.cwd()), *(t for t in texts if len(t.split()) > 5)]
     for content in contents(tmp_path / "model"):
@@ -67,6 +68,6 @@ def test_round_trip(name, target, tmp_path, monkeypatch):
     if hasattr(saved.model, "network") and found.lime:
         assert found.word_gradients.any()
     assert "no diagnosis" in render(
-        Report(saved.card, ["a"], saved.predict(unseen)[:1], []), [found]
+        PredictionReport(saved.card, ["a"], saved.predict(unseen)[:1], []), [found]
     )
     assert all(picture.ticks for picture in found.pictures) or "mfcc" in name
