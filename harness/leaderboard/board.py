@@ -12,7 +12,7 @@ from ..statistics.chance import Chance
 from ..statistics.estimate import Interval
 from ..statistics.verdicts import Verdict
 
-FORMAT = 1
+FORMAT = 2  # 2 added the model's version, the test against chance and the possible ranks
 DECIMALS = 6
 
 # Against the best row: "tied" is shown as "not separated", and "untested" has no verdict.

@@ -105,16 +105,24 @@ def _anonymous(truth: list[Truth]) -> list[Truth]:
     ]
 
 
+def as_compact_as(published: Run, run: Run) -> Run:
+    """`run` with as few digits as the published run has, since ties can move a rank metric."""
+    fitting = (digits for digits in DIGITS if _with_digits(published, digits) == published)
+    return _with_digits(run, digits) if (digits := next(fitting, None)) else run
+
+
 def _compact(run: Run) -> Run:
     """With the fewest digits that leave every decision and every score as it was."""
-    for digits in DIGITS:
-        units = {
-            at: unit.model_copy(update={"output": _significant(unit.output, digits)})
-            for at, unit in run.units.items()
-        }
-        if all(_agree(run, Run(run.record, units), seed) for seed in run.seeds):
-            return Run(run.record, units)
-    return run
+    shorter = (_with_digits(run, digits) for digits in DIGITS)
+    return next((s for s in shorter if all(_agree(run, s, seed) for seed in run.seeds)), run)
+
+
+def _with_digits(run: Run, digits: int) -> Run:
+    units = {
+        at: unit.model_copy(update={"output": _significant(unit.output, digits)})
+        for at, unit in run.units.items()
+    }
+    return Run(run.record, units)
 
 
 def _agree(run: Run, other: Run, seed: int) -> bool:

@@ -153,7 +153,7 @@ def test_eight_points_are_found_with_three_seeds_among_twelve_rows(design, trial
     [
         *((OTHER_WORLDS[name], 1000) for name in ["10 speakers far apart", "5 seeds far apart"]),
         *(slow(world_of(*cell), 2000) for cell in CELLS if "quarter" not in cell[1]),
-        *(slow(world, 2000) for world in OTHER_WORLDS.values() if world.scored_by == "accuracy"),
+        *(slow(world, 10000) for world in OTHER_WORLDS.values() if world.scored_by == "accuracy"),
     ],
 )
 @pytest.mark.parametrize("accuracy", [slow(0.8), 0.9, slow(0.95)])
