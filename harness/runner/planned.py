@@ -85,7 +85,7 @@ class PlannedRun:
 def resolve(model: ModelSpec, task: TaskSpec, request: Request) -> Params:
     """The model's parameters, with those of the user's overrides that it has."""
     own = {k: v for k, v in request.overrides.items() if k in model.params.model_fields}
-    return model.resolve(task.name, request.profile, own).given(task.inputs)
+    return model.params_for(task, request.profile, own)
 
 
 def needs_transcripts(model: ModelSpec, task: TaskSpec) -> bool:
@@ -114,7 +114,7 @@ def plan_run(
     awaited = transcripts() if needs_transcripts(model, task) else None
 
     readers = defining_modules(chain.from_iterable(examples.columns.values()))
-    modules = (*model.source_modules, *readers, *AROUND_EVERY_MODEL)
+    modules = (*model.modules_for(params), *readers, *AROUND_EVERY_MODEL)
     code = code_of(modules)
     identity = Identity(
         task=task.name,

@@ -40,6 +40,16 @@ class ModelSpec(Spec):
         """The modules from which its code is found, by following their imports."""
         return reference(self.implementation).partition(":")[0], self.params.__module__
 
+    def modules_for(self, params: Params) -> tuple[str, ...]:
+        """Where its code starts, when it runs with `params`."""
+        return self.source_modules
+
+    def params_for(
+        self, task: TaskSpec, profile: Profile = "paper", overrides: Values | None = None
+    ) -> Params:
+        """The parameters that it runs with on `task`."""
+        return self.resolve(task.name, profile, overrides).given(task.inputs)
+
     def preset(self, name: str, summary: str, /, **values: Any) -> Self:
         """The same architecture under another name, with some parameters changed."""
         return self.replace(name=name, summary=summary, values=merge(self.values, values))

@@ -53,7 +53,7 @@ def plan_search(
         raise BenchError(f"A search takes 1 to {MOST_TRIALS} trials, not {budget}.")
 
     def resolve(values: Values) -> Params:
-        return model.resolve(task.name, request.profile, merge(request.overrides, values))
+        return model.params_for(task, request.profile, merge(request.overrides, values))
 
     resolve({})  # so that a bad override is not blamed on a range
     ranges = _ranges(model, request.overrides, ranges)
