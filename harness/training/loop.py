@@ -67,8 +67,8 @@ class Trainer:
         self.steps_at_most = self.steps_per_epoch * sum(map(recipe.epochs_of, recipe.stages))
         self.curve: list[dict[str, float]] = []  # the context's may hold other trainings too
         self.best_weights: dict[str, torch.Tensor] = {}
-        path = context.scratch_file("epoch.safetensors")
-        self.file = resuming.EpochFile(path, self._circumstances()) if path else None
+        path = context.scratch_file("epoch.pt")
+        self.file = resuming.EpochFile(path, self._training_id()) if path else None
 
     def run(self) -> None:
         saved = self.file.read() if self.file else None
@@ -155,8 +155,8 @@ class Trainer:
         outputs = evaluate(self.network, part.columns, len(part), self.recipe, self.context.device)
         return _finite(self.objective(outputs, part.targets).item(), "validation")
 
-    def _circumstances(self) -> str:
-        """Which training this is, and what else would change its rounding."""
+    def _training_id(self) -> str:
+        """Identifies this training, including the device and threads, which affect rounding."""
         shapes = {name: list(w.shape) for name, w in self.network.state_dict().items()}
         targets = [part.targets[MAIN].tolist() for part in (self.train, self.validation)]
         where = self.context.device, torch.get_num_threads()
@@ -182,9 +182,9 @@ class Trainer:
             for _ in next(self.epochs)[: self.steps_per_epoch]:
                 next(self.validation_batches)
         self.best_weights = state["best_weights"]
-        resuming.restore_network(self.network, state["network"], self.context.device)
+        resuming.restore_network(self.network, state["network"])
         for optimizer, saved in zip(self._optimizers(schedule), state["optimizers"], strict=True):
-            resuming.restore_optimizer(optimizer, saved)
+            optimizer.load_state_dict(saved)
         schedule.load_state_dict(state["schedule"])
         resuming.restore_random(state["random"], self.context.device)
 

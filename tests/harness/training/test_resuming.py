@@ -1,5 +1,8 @@
+import os
 import random
+import struct
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -33,14 +36,14 @@ class Restless(nn.Module):
         self.tied = self.head
         self.shift = nn.Parameter(torch.zeros(2))
         self.register_buffer("drift", torch.zeros(()), persistent=False)
-        self.last = None
+        self.last, self.scale = None, np.float64(0.1)
         self.own_torch, self.own_numpy = torch.Generator(), np.random.default_rng(0)
 
     def forward(self, x):
         if self.training:
             noise = random.random() + np.random.rand() + self.own_numpy.random()  # noqa: NPY002
             self.drift += 0.01 * torch.rand((), generator=self.own_torch)
-            x = x + 0.1 * (noise + self.drift + (0 if self.last is None else self.last))
+            x = x + self.scale * (noise + self.drift + (0 if self.last is None else self.last))
             self.last = x.mean()
         return self.tied(self.dropout(self.norm(self.convolution(x)).flatten(1))) + self.shift
 
@@ -143,16 +146,30 @@ def test_it_may_be_interrupted_again_and_again(tmp_path, every_epoch):
         lambda content: b"",
         lambda content: content[: len(content) // 2],
         lambda content: content[:-1] + bytes([content[-1] ^ 1]),
-        lambda content: content.replace(b"0.05", b"0.06"),
-        lambda content: content.replace(b"F32", b"I32", 1),
-        lambda content: content.replace(b"outline", b"outlina"),
+        lambda content: content.replace(struct.pack(">d", 0.05), struct.pack(">d", 0.06)),
+        lambda content: content.replace(b"FloatStorage", b"Int32Storage", 1),
+        lambda content: content.replace(b"best_weights", b"best_weighta"),
     ],
 )
 def test_a_damaged_file_is_ignored(tmp_path, every_epoch, damage):
     interrupt(tmp_path, 10)
     (file,) = tmp_path.iterdir()
-    file.write_bytes(damage(file.read_bytes()))
+    damaged = damage(file.read_bytes())
+    assert damaged != file.read_bytes()
+    file.write_bytes(damaged)
     assert train(tmp_path) == train(None)
+
+
+def test_a_file_with_a_valid_checksum_runs_no_code(tmp_path):
+    class Trap:
+        def __reduce__(self):
+            return os.mkdir, (str(tmp_path / "sprung"),)
+
+    file = resuming.EpochFile(tmp_path / "file", "")
+    file.write({"curve": Trap()})
+
+    assert file.read() is None
+    assert not (tmp_path / "sprung").exists()
 
 
 def test_a_file_of_other_threads_or_another_seed_is_ignored(tmp_path, every_epoch, monkeypatch):
@@ -165,13 +182,12 @@ def test_a_file_of_other_threads_or_another_seed_is_ignored(tmp_path, every_epoc
 def test_a_write_that_fails_keeps_the_last_file_and_the_training(
     tmp_path, every_epoch, monkeypatch
 ):
-    def fill_the_disk(tensors, path, header):
-        path.write_bytes(b"half")
+    def fill_the_disk(draft, path):
         raise OSError("No space left on device")
 
     clean, steps = train(None)
     interrupt(tmp_path, STEPS + 1)
-    monkeypatch.setattr(resuming, "save_file", fill_the_disk)
+    monkeypatch.setattr(Path, "replace", fill_the_disk)
     assert train(tmp_path) == train(tmp_path) == (clean, steps - STEPS)
     assert len(list(tmp_path.iterdir())) == 1
 
@@ -188,6 +204,6 @@ def test_writes_are_spaced_by_what_they_cost(tmp_path, monkeypatch):
 
     file = resuming.EpochFile(tmp_path / "file", "")
     assert (is_due_at(9), is_due_at(10)) == (False, True)
-    monkeypatch.setattr(resuming, "save_file", lambda *_: now.__setitem__(0, 13))
+    monkeypatch.setattr(resuming, "write_atomically", lambda *_, **__: now.__setitem__(0, 13))
     file.write({})
     assert (is_due_at(72), is_due_at(73)) == (False, True)
