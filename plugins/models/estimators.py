@@ -1,12 +1,21 @@
-"""scikit-learn pieces that several classical models share."""
+"""scikit-learn pieces that several models share."""
 
-from typing import Any
+from collections.abc import Iterable
 
+import numpy as np
+from sklearn.base import BaseEstimator
 from sklearn.compose import TransformedTargetRegressor
 from sklearn.preprocessing import StandardScaler
-from sklearn.svm import SVR
 
 
-def standardised_svr(**settings: Any) -> TransformedTargetRegressor:
-    """An SVR on z-scored targets, so that its C and margin do not depend on the target's unit."""
-    return TransformedTargetRegressor(SVR(**settings), transformer=StandardScaler())
+def on_standardised_targets(regressor: BaseEstimator) -> TransformedTargetRegressor:
+    """`regressor` on z-scored targets, so that its settings do not depend on the target's unit."""
+    return TransformedTargetRegressor(regressor, transformer=StandardScaler())
+
+
+def frame_scaler(recordings: Iterable[np.ndarray]) -> StandardScaler:
+    """A scaler fitted on all the frames, with only one recording in memory at a time."""
+    scaler = StandardScaler()
+    for frames in recordings:
+        scaler.partial_fit(frames)
+    return scaler

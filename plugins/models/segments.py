@@ -10,7 +10,7 @@ from sklearn.preprocessing import StandardScaler
 
 from harness import Columns, Examples, Inputs, NetworkModel, Recipe
 
-from .voting import majority_vote
+from .estimators import frame_scaler
 
 R = TypeVar("R", bound=Recipe)
 
@@ -66,12 +66,10 @@ class SegmentModel(NetworkModel[R]):
 
     def combine(self, opinions: np.ndarray) -> np.ndarray:
         """A recording's prediction from those of its segments."""
-        return majority_vote(opinions)
+        return opinions.mean(axis=0)
 
     def fit(self, train: Examples, validation: Examples) -> None:
-        self.scaler = StandardScaler()
-        for frames in self.frames(train):
-            self.scaler.partial_fit(frames)
+        self.scaler = frame_scaler(self.frames(train))
         super().fit(self._labelled_segments(train), self._labelled_segments(validation))
 
     def encode(self, inputs: Inputs) -> Columns:

@@ -22,6 +22,3 @@ class LldLstm(SegmentModel[LldParams]):
 
     def build(self, columns: Columns) -> FrameLstm:
         return FrameLstm(self.scaler.n_features_in_, self.context.target.width)
-
-    def combine(self, opinions: np.ndarray) -> np.ndarray:
-        return opinions.mean(axis=0)

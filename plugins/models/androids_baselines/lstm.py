@@ -9,6 +9,7 @@ from harness import Columns, Inputs
 
 from ..features.acoustic import frame_descriptors
 from ..segments import SegmentModel
+from ..voting import majority_vote
 from . import Bs2Params
 
 
@@ -36,3 +37,6 @@ class Bs2(SegmentModel[Bs2Params]):
     def build(self, columns: Columns) -> RunLstm:
         descriptors = self.scaler.n_features_in_
         return RunLstm(descriptors, self.params.lstm_width, self.context.target.width)
+
+    def combine(self, predictions: np.ndarray) -> np.ndarray:
+        return majority_vote(predictions)

@@ -11,7 +11,8 @@ from torch import Tensor, nn
 
 from harness import Checkpoint, Padded, cached_features
 
-from .text import TextEncoder, text_config, tokenize
+from .seeding import fixed_seed
+from .text import TextEncoder, batch_of_one, text_config, tokenize
 from .text_params import TextEncoderParams
 
 Pooling = Literal["mean", "summary"]
@@ -77,8 +78,8 @@ def text_vectors(
 def encoded_text(
     text: str, checkpoint: Checkpoint, max_length: int, device: str, pooling: Pooling | None
 ) -> np.ndarray:
-    encoder = _encoder(checkpoint, device)
-    tokens = torch.tensor(tokenize([text], checkpoint, max_length).rows[0], device=device)[None]
+    encoder = frozen_encoder(checkpoint, device)
+    tokens = batch_of_one(text, checkpoint, max_length, device)
     mask = torch.ones_like(tokens, dtype=torch.bool)
     poolings: dict[Pooling | None, Callable[[Tensor], Tensor]] = {
         None: lambda words: words,
@@ -89,8 +90,6 @@ def encoded_text(
 
 
 @lru_cache(maxsize=1)
-def _encoder(checkpoint: Checkpoint, device: str) -> TextEncoder:
-    # What is kept must not depend on which unit came first, even if the weights are random.
-    with torch.random.fork_rng(devices=[]):
-        torch.default_generator.manual_seed(0)
-        return TextEncoder(checkpoint, frozen=True).to(device)
+@fixed_seed()
+def frozen_encoder(checkpoint: Checkpoint, device: str) -> TextEncoder:
+    return TextEncoder(checkpoint, frozen=True).to(device)

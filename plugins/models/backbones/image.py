@@ -3,7 +3,7 @@
 A checkpoint is a timm or transformers model, by its Hub name or folder; `torchvision:NAME`; or one
 of the tiny untrained `random:cnn`, `random:vit` and `random:deit`, which need no network.
 
-    backbone = ImageBackbone(params.image_encoder, frozen=params.freeze_image_encoder)
+    backbone = ImageBackbone(params)
     columns = {"image": backbone.column(images)}  # in `encode`
     self.vit = backbone.encoder()  # in the network, which calls it on that column
 """
@@ -19,6 +19,8 @@ from torch import Tensor, nn
 from harness import BenchError, Checkpoint, cached_features
 
 from .image_networks import load_network
+from .image_params import ImageEncoderParams
+from .seeding import fixed_seed
 
 
 class ImageEncoder(nn.Module):
@@ -68,21 +70,20 @@ class ImageBackbone:
     Frozen, each image passes through the encoder once, for all epochs, folds and seeds.
     """
 
-    checkpoint: Checkpoint
-    frozen: bool = False
+    params: ImageEncoderParams
     patches: bool = False
 
     def column(self, images: Sequence[np.ndarray]) -> Sequence[np.ndarray]:
-        if not self.frozen:
+        if not self.params.freeze_image_encoder:
             return images
-        return cached_features(
-            encoded_image, images, checkpoint=self.checkpoint, patches=self.patches
-        )
+        checkpoint = self.params.image_encoder
+        return cached_features(encoded_image, images, checkpoint=checkpoint, patches=self.patches)
 
     def encoder(self) -> ImageEncoder | Precomputed:
-        if not self.frozen:
-            return ImageEncoder(self.checkpoint, patches=self.patches)
-        return Precomputed(_frozen_encoder(self.checkpoint, self.patches).width)
+        checkpoint = self.params.image_encoder
+        if not self.params.freeze_image_encoder:
+            return ImageEncoder(checkpoint, patches=self.patches)
+        return Precomputed(_frozen_encoder(checkpoint, self.patches).width)
 
 
 @torch.no_grad()
@@ -91,9 +92,6 @@ def encoded_image(image: np.ndarray, checkpoint: Checkpoint, patches: bool) -> n
 
 
 @lru_cache(maxsize=1)
+@fixed_seed()
 def _frozen_encoder(checkpoint: Checkpoint, patches: bool) -> ImageEncoder:
-    # Building draws random numbers. Whether it was built before must not change a later draw,
-    # and a `random:` encoder must be the same one that filled the cache.
-    with torch.random.fork_rng(devices=[]):
-        torch.default_generator.manual_seed(0)
-        return ImageEncoder(checkpoint, patches=patches).eval()
+    return ImageEncoder(checkpoint, patches=patches).eval()

@@ -40,6 +40,11 @@ class SpeechImageParams(ImageEncoderParams):
     mfccs: PositiveInt | None = None  # the image shows this many, in place of the bands
     hop: PositiveInt = 1024
 
+    @property
+    def spectrogram(self) -> tuple[int, int | None, int, int]:
+        """The arguments of `speech_images`, after the clips."""
+        return self.mel_bands, self.mfccs, self.hop, self.image_size
+
     @model_validator(mode="after")
     def _check_mfccs(self) -> Self:
         if self.mfccs and self.mfccs > self.mel_bands:

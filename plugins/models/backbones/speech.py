@@ -5,7 +5,6 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
-from math import ceil
 from typing import Any
 
 import numpy as np
@@ -14,10 +13,11 @@ from transformers import AutoConfig, AutoFeatureExtractor, AutoModel, Wav2Vec2Fe
 
 from harness import Audio, BenchError, Checkpoint, cached_features
 
+from .audio_windows import equal_windows
 from .pretrained import load_pretrained
+from .seeding import fixed_seed
 
 WINDOW_SECONDS = 20  # attention's memory grows with the square of this
-MIN_SECONDS = 0.1  # the convolutions need 25 ms
 RANDOM_SIZES = {
     "conv_dim": (8, 8),
     "conv_kernel": (40, 16),
@@ -39,12 +39,10 @@ def speech_vectors(recordings: Iterable[Audio], checkpoint: Checkpoint, device: 
 
 @torch.no_grad()
 def encoded_speech(audio: Audio, checkpoint: Checkpoint, device: str) -> np.ndarray:
-    """A long recording is cut into equal windows, so that each has the same weight."""
     extractor, encoder = _encoder(checkpoint, device)
     rate = extractor.sampling_rate
-    samples = audio.load(rate, min_seconds=MIN_SECONDS)
     means = []
-    for window in np.array_split(samples, ceil(len(samples) / (WINDOW_SECONDS * rate))):
+    for window in equal_windows(audio, rate, WINDOW_SECONDS * rate):
         values = extractor(window, sampling_rate=rate, return_tensors="pt").input_values
         layers = encoder(values.to(device), output_hidden_states=True).hidden_states
         means.append(torch.cat(layers).mean(dim=(0, 1)))
@@ -52,12 +50,11 @@ def encoded_speech(audio: Audio, checkpoint: Checkpoint, device: str) -> np.ndar
 
 
 @lru_cache(maxsize=1)
+@fixed_seed()
 def _encoder(checkpoint: Checkpoint, device: str) -> tuple[Any, Any]:
     if checkpoint.scheme == "random":
         config = AutoConfig.for_model(checkpoint.name, **RANDOM_SIZES)
-        with torch.random.fork_rng(devices=[]):  # what is kept must not depend on the unit's seed
-            torch.default_generator.manual_seed(0)
-            return Wav2Vec2FeatureExtractor(), AutoModel.from_config(config).eval().to(device)
+        return Wav2Vec2FeatureExtractor(), AutoModel.from_config(config).eval().to(device)
     extractor = AutoFeatureExtractor.from_pretrained(
         checkpoint.location, revision=checkpoint.revision
     )

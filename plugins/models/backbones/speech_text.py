@@ -1,6 +1,6 @@
 """The inputs of a network that reads a transcript's tokens and its recording's spectrogram."""
 
-from typing import ClassVar, TypeVar
+from typing import TypeVar
 
 from harness import Columns, Inputs, NetworkModel
 
@@ -15,21 +15,22 @@ P = TypeVar("P", bound=SpeechTextParams)
 class SpeechTextModel(NetworkModel[P]):
     """In `forward`, `text.encoder()` reads `tokens` and `backbone.encoder()` reads `image`."""
 
-    patches: ClassVar[bool] = False  # the network reads every patch and word, and not one of each
+    @property
+    def reads_patches(self) -> bool:
+        """Whether the network reads every patch and word, instead of one vector for each input."""
+        return False
 
     @property
     def backbone(self) -> ImageBackbone:
-        params = self.params
-        return ImageBackbone(params.image_encoder, params.freeze_image_encoder, self.patches)
+        return ImageBackbone(self.params, self.reads_patches)
 
     @property
     def text(self) -> TextBackbone:
         return TextBackbone(self.params, self.context.device)
 
     def encode(self, inputs: Inputs) -> Columns:
-        p = self.params
-        images = speech_images(inputs.audio, p.mel_bands, p.mfccs, p.hop, p.image_size)
+        images = speech_images(inputs.audio, *self.params.spectrogram)
         return {
             "image": self.backbone.column(images),
-            "tokens": self.text.column(inputs.text, None if self.backbone.patches else "summary"),
+            "tokens": self.text.column(inputs.text, None if self.reads_patches else "summary"),
         }

@@ -134,6 +134,11 @@ def tokenize(texts: Sequence[str], checkpoint: Checkpoint, max_length: int) -> P
     return Padded([np.array(row) for row in rows], tokenizer.pad_token_id or 0)
 
 
+def batch_of_one(text: str, checkpoint: Checkpoint, max_length: int, device: str) -> Tensor:
+    """One text's token ids, (1, length)."""
+    return torch.tensor(tokenize([text], checkpoint, max_length).rows[0], device=device)[None]
+
+
 @cache
 def text_config(checkpoint: Checkpoint) -> Any:
     """The encoder's sizes, without its weights."""

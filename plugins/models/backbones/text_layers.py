@@ -14,7 +14,8 @@ from transformers import AutoModel, PreTrainedModel
 from harness import BenchError, Checkpoint, cached_features
 
 from .pretrained import load_pretrained
-from .text import text_config, tokenize
+from .seeding import fixed_seed
+from .text import batch_of_one, text_config
 
 
 def text_layers(
@@ -31,17 +32,16 @@ def text_layers(
 def text_layer_means(
     text: str, checkpoint: Checkpoint, depth: int, max_length: int, device: str
 ) -> np.ndarray:
-    tokens = torch.tensor(tokenize([text], checkpoint, max_length).rows[0], device=device)
-    states = _encoder(checkpoint, depth, device)(tokens[None], output_hidden_states=True)
+    tokens = batch_of_one(text, checkpoint, max_length, device)
+    states = _encoder(checkpoint, depth, device)(tokens, output_hidden_states=True)
     return torch.cat(states.hidden_states).mean(dim=1).cpu().numpy()
 
 
 @lru_cache(maxsize=1)
+@fixed_seed()
 def _encoder(checkpoint: Checkpoint, depth: int, device: str) -> PreTrainedModel:
-    with torch.random.fork_rng(devices=[]):  # what is kept must not depend on the unit's seed
-        torch.default_generator.manual_seed(0)
-        if checkpoint.scheme == "random":
-            encoder = AutoModel.from_config(text_config(checkpoint))
-        else:
-            encoder = load_pretrained(AutoModel, checkpoint, num_hidden_layers=depth)
+    if checkpoint.scheme == "random":
+        encoder = AutoModel.from_config(text_config(checkpoint))
+    else:
+        encoder = load_pretrained(AutoModel, checkpoint, num_hidden_layers=depth)
     return encoder.eval().to(device)

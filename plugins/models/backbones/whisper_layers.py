@@ -5,7 +5,6 @@
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from math import ceil
 from typing import Any
 
 import numpy as np
@@ -15,9 +14,10 @@ from transformers import AutoConfig, AutoModel, WhisperFeatureExtractor
 
 from harness import Audio, BenchError, Checkpoint, cached_features
 
+from .audio_windows import equal_windows
 from .pretrained import load_pretrained
+from .seeding import fixed_seed
 
-MIN_SECONDS = 0.1  # a few frames
 RANDOM_SIZES = {
     "d_model": 16,
     **{
@@ -36,12 +36,10 @@ def whisper_layers(recordings: Iterable[Audio], checkpoint: Checkpoint, device: 
 
 @torch.no_grad()
 def whisper_layer_means(audio: Audio, checkpoint: Checkpoint, device: str) -> np.ndarray:
-    """A long recording is cut into equal windows, so that each has the same weight."""
     extractor, encoder = _encoder(checkpoint, device)
     rate = extractor.sampling_rate
-    samples = audio.load(rate, min_seconds=MIN_SECONDS)
     means = []
-    for window in np.array_split(samples, ceil(len(samples) / extractor.n_samples)):
+    for window in equal_windows(audio, rate, extractor.n_samples):
         mel = extractor(window, sampling_rate=rate, padding="longest", return_tensors="pt")
         states = layer_outputs(encoder, mel.input_features.to(device))
         means.append(torch.cat(list(states)).mean(dim=1))
@@ -58,13 +56,12 @@ def layer_outputs(encoder: Any, mel: torch.Tensor) -> Iterator[torch.Tensor]:
 
 
 @lru_cache(maxsize=1)
+@fixed_seed()
 def _encoder(checkpoint: Checkpoint, device: str) -> tuple[Any, Any]:
-    with torch.random.fork_rng(devices=[]):  # what is kept must not depend on the unit's seed
-        torch.default_generator.manual_seed(0)
-        if checkpoint.scheme == "random":
-            model = AutoModel.from_config(AutoConfig.for_model(checkpoint.name, **RANDOM_SIZES))
-        else:
-            model = load_pretrained(AutoModel, checkpoint)
+    if checkpoint.scheme == "random":
+        model = AutoModel.from_config(AutoConfig.for_model(checkpoint.name, **RANDOM_SIZES))
+    else:
+        model = load_pretrained(AutoModel, checkpoint)
     if model.config.model_type != "whisper":
         raise BenchError(f"{checkpoint} is no Whisper checkpoint.")
     return WhisperFeatureExtractor(model.config.num_mel_bins), model.encoder.eval().to(device)

@@ -37,11 +37,6 @@ ATTENTIONS: dict[str, Callable[..., CrossmodalAttention | CoAttention | JointGat
 }
 
 
-def image_backbone(params: BertVitParams) -> ImageBackbone:
-    patches = params.fusion in ATTENTIONS
-    return ImageBackbone(params.image_encoder, frozen=params.freeze_image_encoder, patches=patches)
-
-
 class BertVit(nn.Module):
     """image and tokens: a batch of each backbone's column; tokens_mask: (batch, length).
 
@@ -49,11 +44,15 @@ class BertVit(nn.Module):
     """
 
     def __init__(
-        self, params: BertVitParams, text: TextBackbone, make_head: Callable[[int], nn.Module]
+        self,
+        params: BertVitParams,
+        text: TextBackbone,
+        backbone: ImageBackbone,
+        make_head: Callable[[int], nn.Module],
     ) -> None:
         super().__init__()
         self.bert = text.encoder()
-        self.vit = image_backbone(params).encoder()
+        self.vit = backbone.encoder()
         widths = self.bert.width, self.vit.width, params.fusion_width
         self.attends = params.fusion in ATTENTIONS
         attention = ATTENTIONS[params.fusion](*widths) if self.attends else None

@@ -6,7 +6,8 @@ padded position is finite and meaningless.
 """
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
+from torch.nn.utils.rnn import pack_padded_sequence
 
 
 def real_positions(sequence: Tensor, mask: Tensor | None) -> Tensor:
@@ -41,3 +42,11 @@ def join_sequences(
     """x followed by y, and the mask of the whole."""
     mask = torch.cat([real_positions(x, x_mask), real_positions(y, y_mask)], dim=1)
     return torch.cat([x, y], dim=1), mask
+
+
+def final_states(lstm: nn.LSTM, sequence: Tensor, mask: Tensor) -> Tensor:
+    """Each direction's state after the real positions: (batch, directions × units)."""
+    lengths = mask.sum(dim=1).cpu()
+    packed = pack_padded_sequence(sequence, lengths, batch_first=True, enforce_sorted=False)
+    _, (states, _) = lstm(packed)
+    return states.transpose(0, 1).flatten(1)

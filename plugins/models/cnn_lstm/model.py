@@ -33,9 +33,6 @@ class CnnLstmModel(SegmentModel[CnnLstmParams]):
     def build(self, columns: Columns) -> CnnLstm:
         return CnnLstm(self.params, self.context.target.width)
 
-    def combine(self, opinions: np.ndarray) -> np.ndarray:
-        return opinions.mean(axis=0)
-
 
 class BaggedCnnLstm(BaggingModel[CnnLstmParams]):
     @property

@@ -24,6 +24,3 @@ class DemCnnModel(SegmentModel[DemCnnParams]):
 
     def build(self, columns: Columns) -> DemCnn:
         return DemCnn(self.params, self.context.target.width)
-
-    def combine(self, opinions: np.ndarray) -> np.ndarray:
-        return opinions.mean(axis=0)

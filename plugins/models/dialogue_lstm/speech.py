@@ -10,6 +10,7 @@ from sklearn.preprocessing import StandardScaler
 
 from harness import Audio, Inputs
 
+from ..estimators import frame_scaler
 from ..features.acoustic import frame_descriptors
 from .adaptation import Projection
 from .params import FrameRecipe
@@ -54,10 +55,7 @@ class Speech:
         return cls.apart(recordings)
 
     def scaler(self) -> StandardScaler:
-        scaler = StandardScaler()
-        for frames in self.recordings:
-            scaler.partial_fit(frames)
-        return scaler
+        return frame_scaler(self.recordings)
 
     def normalised(self, scaler: StandardScaler | None) -> Iterator[list[np.ndarray]]:
         """Each stream's recordings after cascaded normalisation: z-scores, then L2 per frame.
@@ -66,7 +64,7 @@ class Speech:
         """
         for stream in self.streams:
             turns = [self.recordings[row] for row in stream]
-            own = scaler or Speech.apart(turns).scaler()
+            own = scaler or frame_scaler(turns)
             yield [_of_equal_length((frames - own.mean_) / own.scale_) for frames in turns]
 
 

@@ -1,8 +1,8 @@
 """The BiLSTM baseline [99] of Ilias 2024, section 10.5.1."""
 
-import torch
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pack_padded_sequence
+
+from ..blocks.masking import final_states
 
 
 class BiLstm(nn.Module):
@@ -14,7 +14,4 @@ class BiLstm(nn.Module):
         self.output = nn.Linear(2 * width, outputs)
 
     def forward(self, frames: Tensor, frames_mask: Tensor) -> Tensor:
-        lengths = frames_mask.sum(dim=1).cpu()
-        real = pack_padded_sequence(frames, lengths, batch_first=True, enforce_sorted=False)
-        _, ((forwards, backwards), _) = self.lstm(real)
-        return self.output(torch.cat([forwards, backwards], dim=1))
+        return self.output(final_states(self.lstm, frames, frames_mask))

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from sklearn import ensemble
 from sklearn.base import BaseEstimator
-from sklearn.compose import TransformedTargetRegressor
 from sklearn.decomposition import PCA
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import GridSearchCV
@@ -19,6 +18,7 @@ from sklearn.svm import SVC, SVR
 
 from harness import EstimatorModel, Examples, Inputs, Params, Signal, cached_features
 
+from ..estimators import on_standardised_targets
 from ..features.raw_eeg import Layout
 from . import params as kinds
 from .scattering import log_scattering
@@ -94,7 +94,7 @@ class ClassicalModel(EstimatorModel[kinds.ClassicalParams]):
 
     def regressor(self) -> BaseEstimator:
         pipeline = self._pipeline(ESTIMATORS[type(self.params)].regressor, "neg_mean_squared_error")
-        return TransformedTargetRegressor(pipeline, transformer=StandardScaler())
+        return on_standardised_targets(pipeline)
 
     def _pipeline(self, estimator: type[BaseEstimator], score: str) -> BaseEstimator:
         params = self.params

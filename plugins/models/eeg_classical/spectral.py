@@ -3,11 +3,10 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from scipy.signal import welch
 
 from harness import BenchError, Signal
 
-from ..features.eeg_spectra import short_time_power
+from ..features.eeg_spectra import short_time_power, welch_power
 from .params import Band, Statistic
 from .statistics import describe, log
 
@@ -21,8 +20,7 @@ BANDS: dict[Band, tuple[float, float]] = {  # in Hz, up to but not including the
 
 
 def log_spectrum(signal: Signal, points: int) -> np.ndarray:
-    window = min(points, signal.values.shape[1])
-    _, power = welch(signal.values, signal.rate, nperseg=window, nfft=points)
+    _, power = welch_power(signal, points)
     return log(power).ravel()
 
 

@@ -1,10 +1,16 @@
 """Spectra of EEG signals, and measures of their shape."""
 
 import numpy as np
-from scipy.signal import spectrogram
+from scipy.signal import spectrogram, welch
 from scipy.special import entr
 
 from harness import Signal
+
+
+def welch_power(signal: Signal, points: int) -> tuple[np.ndarray, np.ndarray]:
+    """Frequencies in Hz, and the power density (channels, frequencies), on windows of `points`."""
+    window = min(points, signal.values.shape[1])
+    return welch(signal.values, signal.rate, nperseg=window, nfft=points)
 
 
 def short_time_power(signal: Signal, seconds: float) -> tuple[np.ndarray, np.ndarray]:

@@ -11,9 +11,14 @@ WORD = re.compile(r"\w+(?:'\w+)*")
 INNER_HYPHEN = re.compile(r"(?<=\w)-(?=\w)")
 
 
+def normalised(text: str) -> str:
+    """In Unicode's NFC, with straight apostrophes."""
+    return normalize("NFC", text).replace("’", "'")
+
+
 def words_of(text: str) -> list[str]:
     """In lower case, without punctuation. A contraction is one word, and a hyphen parts two."""
-    return WORD.findall(_folded(text))
+    return WORD.findall(normalised(text).lower())
 
 
 class Lexicon:
@@ -28,7 +33,7 @@ class Lexicon:
         columns = {category: column for column, category in enumerate(categories)}
         self.terms: dict[str, set[int]] = defaultdict(set)
         for term, category in entries:
-            spelling = " ".join(INNER_HYPHEN.sub(" ", _folded(term)).split())
+            spelling = " ".join(INNER_HYPHEN.sub(" ", normalised(term).lower()).split())
             self.terms[spelling].add(columns[category])
         self.has_stems = any(term.endswith("*") for term in self.terms)
         self.longest_from: dict[str, int] = {}  # a phrase's words at most, by its first
@@ -59,7 +64,3 @@ class Lexicon:
                 if term in self.terms:
                     return length, self.terms[term]
         return 1, set()
-
-
-def _folded(text: str) -> str:
-    return normalize("NFC", text).lower().replace("’", "'")

@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Protocol
-from unicodedata import normalize
 
 import numpy as np
 
 from harness import BenchError, Checkpoint, cached_features
 
-from .lexicon import WORD
+from .lexicon import WORD, normalised
 from .vector_files import VectorFile
 
 
@@ -42,7 +41,7 @@ def require_known_words(texts: Sequence[str], source: Checkpoint) -> None:
 
 def mean_vector(text: str, source: Checkpoint) -> np.ndarray:
     vectors = _opened(source)
-    words = WORD.findall(normalize("NFC", text).replace("’", "'"))
+    words = WORD.findall(normalised(text))
     found = vectors.of(words) if words else []
     return np.mean(found, axis=0) if found else np.zeros(vectors.width, dtype="f4")
 
@@ -51,10 +50,10 @@ class EmbeddingTable:
     """An encoder's input embeddings. A word's vector is the mean of its pieces'."""
 
     def __init__(self, checkpoint: Checkpoint) -> None:
-        from ..backbones.frozen_text import _encoder  # a file of vectors needs no torch
+        from ..backbones.frozen_text import frozen_encoder  # a file of vectors needs no torch
 
         self.checkpoint = checkpoint
-        self.table = _encoder(checkpoint, "cpu").model.get_input_embeddings().weight.numpy()
+        self.table = frozen_encoder(checkpoint, "cpu").model.get_input_embeddings().weight.numpy()
         self.width: int = self.table.shape[1]
 
     def of(self, words: Sequence[str]) -> list[np.ndarray]:

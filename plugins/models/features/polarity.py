@@ -13,7 +13,8 @@ from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 from harness import BenchError, Checkpoint, cached_features
 
 from ..backbones.pretrained import load_pretrained
-from ..backbones.text import RANDOM_SIZES, tokenize
+from ..backbones.seeding import fixed_seed
+from ..backbones.text import RANDOM_SIZES, batch_of_one
 from .sentences import sentences_of
 
 VADER_SCORES = ("neg", "neu", "pos", "compound")
@@ -39,8 +40,8 @@ def polarity(text: str, classifier: Checkpoint, device: str) -> np.ndarray:
 def _lean(sentence: str, classifier: Checkpoint, device: str) -> float:
     """The probability of "positive" less that of "negative"."""
     model, (negative, positive) = _classifier(classifier, device)
-    tokens = torch.tensor(tokenize([sentence], classifier, MAX_TOKENS).rows[0], device=device)
-    probabilities = model(tokens[None]).logits[0].softmax(dim=0)
+    tokens = batch_of_one(sentence, classifier, MAX_TOKENS, device)
+    probabilities = model(tokens).logits[0].softmax(dim=0)
     return float(probabilities[positive] - probabilities[negative])
 
 
@@ -48,15 +49,14 @@ _vader = cache(SentimentIntensityAnalyzer)
 
 
 @lru_cache(maxsize=1)
+@fixed_seed()
 def _classifier(checkpoint: Checkpoint, device: str) -> tuple[Any, list[int]]:
     """The model, and where it has the `LABELS`."""
     if checkpoint.scheme == "random":
         config = AutoConfig.for_model(
             checkpoint.name, **RANDOM_SIZES, id2label=dict(enumerate(LABELS))
         )
-        with torch.random.fork_rng(devices=[]):  # what is kept must not depend on a unit's seed
-            torch.default_generator.manual_seed(0)
-            model = AutoModelForSequenceClassification.from_config(config)
+        model = AutoModelForSequenceClassification.from_config(config)
     else:
         model = load_pretrained(AutoModelForSequenceClassification, checkpoint)
     places = {label.lower(): place for place, label in model.config.id2label.items()}

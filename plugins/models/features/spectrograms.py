@@ -28,6 +28,11 @@ def speech_images(
     return cached_features(log_mel_image, clips, bands=bands, hop=hop, size=size)
 
 
+def eeg_images(signals: Sequence[Signal], window: int, hop: int, size: int) -> Sequence[np.ndarray]:
+    """The signals' cached STFT images."""
+    return cached_features(stft_image, signals, window=window, hop=hop, size=size)
+
+
 def log_mel_image(audio: Audio, bands: int, hop: int, size: int) -> np.ndarray:
     return as_image(log_mel(audio, bands, hop), size)
 

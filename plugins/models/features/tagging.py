@@ -4,11 +4,12 @@ import re
 from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
-from unicodedata import normalize
 
 import numpy as np
 
 from harness import UnavailableError, cached_features
+
+from .lexicon import normalised
 
 # Contractions are parted as in the Penn Treebank: "didn't" is "did" and "n't".
 TOKEN = re.compile(r"\w+?(?=n't\b)|n't\b|(?<=\w)'(?:s|m|d|re|ve|ll)\b|\w+(?:-\w+)*|[.!?]", re.I)
@@ -55,4 +56,4 @@ def english_tagger() -> Any:
 
 
 def _words(text: str) -> list[str]:
-    return TOKEN.findall(normalize("NFC", text).replace("’", "'"))
+    return TOKEN.findall(normalised(text))

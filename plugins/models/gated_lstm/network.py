@@ -2,8 +2,8 @@
 
 import torch
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pack_padded_sequence
 
+from ..blocks.masking import final_states
 from . import GatedLstmParams
 
 
@@ -44,10 +44,7 @@ class BiLstm(nn.Module):
         self.lstm = nn.LSTM(width, units, batch_first=True, bidirectional=True)
 
     def forward(self, steps: Tensor, mask: Tensor) -> Tensor:
-        lengths = mask.sum(dim=1).cpu()
-        packed = pack_padded_sequence(steps, lengths, batch_first=True, enforce_sorted=False)
-        _, (last, _) = self.lstm(packed)
-        return last.transpose(0, 1).flatten(1)
+        return final_states(self.lstm, steps, mask)
 
 
 class Highway(nn.Module):

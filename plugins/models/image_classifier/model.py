@@ -4,12 +4,12 @@ from typing import TypeVar
 
 import numpy as np
 
-from harness import Columns, Examples, Inputs, NetworkModel, cached_features
+from harness import Columns, Examples, Inputs, NetworkModel
 
 from ..backbones.image import ImageBackbone
 from ..backbones.image_params import ImageEncoderParams, SpeechImageParams
 from ..features.raw_eeg import Layout
-from ..features.spectrograms import speech_images, stft_image
+from ..features.spectrograms import eeg_images, speech_images
 from . import EegImageParams
 from .network import ImageClassifier
 
@@ -20,21 +20,16 @@ class ImageModel(NetworkModel[P]):
     @abstractmethod
     def images(self, inputs: Inputs) -> Sequence[np.ndarray]: ...
 
-    @property
-    def backbone(self) -> ImageBackbone:
-        return ImageBackbone(self.params.image_encoder, frozen=self.params.freeze_image_encoder)
-
     def encode(self, inputs: Inputs) -> Columns:
-        return {"image": self.backbone.column(self.images(inputs))}
+        return {"image": ImageBackbone(self.params).column(self.images(inputs))}
 
     def build(self, columns: Columns) -> ImageClassifier:
-        return ImageClassifier(self.backbone, self.context.target.width)
+        return ImageClassifier(ImageBackbone(self.params), self.context.target.width)
 
 
 class SpeechImageModel(ImageModel[SpeechImageParams]):
     def images(self, inputs: Inputs) -> Sequence[np.ndarray]:
-        p = self.params
-        return speech_images(inputs.audio, p.mel_bands, p.mfccs, p.hop, p.image_size)
+        return speech_images(inputs.audio, *self.params.spectrogram)
 
 
 class EegImageModel(ImageModel[EegImageParams]):
@@ -42,5 +37,5 @@ class EegImageModel(ImageModel[EegImageParams]):
         self.layout = Layout(train.eeg)
 
     def images(self, inputs: Inputs) -> Sequence[np.ndarray]:
-        p, signals = self.params, self.layout(inputs.eeg)
-        return cached_features(stft_image, signals, window=p.window, hop=p.hop, size=p.image_size)
+        params, signals = self.params, self.layout(inputs.eeg)
+        return eeg_images(signals, params.window, params.hop, params.image_size)

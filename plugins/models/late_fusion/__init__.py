@@ -1,12 +1,10 @@
 """A literature baseline: a vote of other baselines, each with its own preset's parameters."""
 
-from collections.abc import Callable, Mapping
-from typing import Any
-
 from harness import ModelSpec, Params, hookimpl
 
 from .. import androids_baselines, probes, tfidf, word_embeddings
 from ..backbones.languages import LANGUAGE_NOTE, MultilingualSpec
+from ..members import by_member, member_specs, smoke_values
 
 
 class LateFusionParams(Params):
@@ -23,17 +21,7 @@ class LateFusionParams(Params):
         self.bilstm_attention.require_vectors("bilstm_attention.word_vectors")
 
 
-MEMBERS = [
-    spec
-    for family in (tfidf, word_embeddings, probes, androids_baselines)
-    for spec in family.bench_models()
-    if spec.name in LateFusionParams.model_fields
-]
-
-
-def _by_member(values_of: Callable[[ModelSpec], Mapping[str, Any]]) -> dict[str, Any]:
-    """An empty mapping would clear the member's values, so it is left out."""
-    return {spec.name: values for spec in MEMBERS if (values := values_of(spec))}
+MEMBERS = member_specs(LateFusionParams, tfidf, word_embeddings, probes, androids_baselines)
 
 
 @hookimpl
@@ -47,10 +35,8 @@ def bench_models() -> list[ModelSpec]:
             params=LateFusionParams,
             values={spec.name: spec.values for spec in MEMBERS},
             profiles={
-                "cpu": _by_member(lambda spec: spec.profiles.get("cpu", {})),
-                "smoke": _by_member(
-                    lambda spec: {**spec.params.smoke, **spec.profiles.get("smoke", {})}
-                ),
+                "cpu": by_member(MEMBERS, lambda spec: spec.profiles.get("cpu", {})),
+                "smoke": by_member(MEMBERS, smoke_values),
             },
             citation="Syed et al. 2021, as described in Ilias 2024, sections 3.3.2 and 6.4.1",
             notes=(

@@ -18,17 +18,12 @@ class EgemapsModel(FeatureVectorModel[P]):
 
 
 class VitModel(MultimodalBertModel[VitParams]):
-    @property
-    def vit(self) -> ImageBackbone:
-        return ImageBackbone(self.params.image_encoder, frozen=self.params.freeze_image_encoder)
-
     def encode(self, inputs: Inputs) -> Columns:
-        p = self.params
-        images = speech_images(inputs.audio, p.mel_bands, p.mfccs, p.hop, p.image_size)
-        return {**super().encode(inputs), "image": self.vit.column(images)}
+        images = speech_images(inputs.audio, *self.params.spectrogram)
+        return {**super().encode(inputs), "image": ImageBackbone(self.params).column(images)}
 
     def modalities(self) -> dict[str, Modality]:
-        encoder = self.vit.encoder()
+        encoder = ImageBackbone(self.params).encoder()
         return {**super().modalities(), "image": Modality(encoder, encoder.width)}
 
 

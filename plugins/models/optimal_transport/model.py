@@ -6,7 +6,7 @@ from .network import TransportNetwork
 
 
 class TransportModel(SpeechTextModel[TransportParams]):
-    patches = True
+    reads_patches = True
 
     def build(self, columns: Columns) -> TransportNetwork:
         return TransportNetwork(self.params, self.text, self.backbone, self.context.target.width)

@@ -3,11 +3,11 @@ from typing import TypeVar
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
-from sklearn.svm import SVC
+from sklearn.svm import SVC, SVR
 
 from harness import EstimatorModel
 
-from ..estimators import standardised_svr
+from ..estimators import on_standardised_targets
 from . import ProbeParams
 
 P = TypeVar("P", bound=ProbeParams)
@@ -29,7 +29,7 @@ class Probe(EstimatorModel[P]):
     def regressor(self) -> Pipeline:
         heads = {
             "linear": Ridge(alpha=1 / self.params.c),
-            "linear_svm": standardised_svr(kernel="linear", C=self.params.c),
-            "rbf_svm": standardised_svr(C=self.params.c),
+            "linear_svm": on_standardised_targets(SVR(kernel="linear", C=self.params.c)),
+            "rbf_svm": on_standardised_targets(SVR(C=self.params.c)),
         }
         return make_pipeline(StandardScaler(), heads[self.params.head])

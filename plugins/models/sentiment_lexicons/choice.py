@@ -5,15 +5,14 @@ from typing import Any, TypeVar
 
 import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin, clone
-from sklearn.compose import TransformedTargetRegressor
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
-from sklearn.svm import SVC, LinearSVC, LinearSVR
+from sklearn.svm import SVC, SVR, LinearSVC, LinearSVR
 
 from harness import EstimatorModel, Examples
 
-from ..estimators import standardised_svr
+from ..estimators import on_standardised_targets
 from ..text_vectors.merit import merit
 from .params import ChoiceParams, Classifier
 
@@ -76,8 +75,8 @@ def _regressors(c: float) -> dict[str, Any]:
     linear_svr = LinearSVR(C=c, dual=False, loss="squared_epsilon_insensitive")
     return {
         "linear": Ridge(alpha=1 / c),
-        "linear_svm": TransformedTargetRegressor(linear_svr, transformer=StandardScaler()),
-        **{f"{k}_svm": standardised_svr(kernel=k, C=c) for k in KERNELS},
+        "linear_svm": on_standardised_targets(linear_svr),
+        **{f"{k}_svm": on_standardised_targets(SVR(kernel=k, C=c)) for k in KERNELS},
     }
 
 

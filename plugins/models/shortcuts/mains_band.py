@@ -1,8 +1,8 @@
 import numpy as np
-from scipy.signal import welch
 
 from harness import BenchError, Inputs, Signal, cached_features
 
+from ..features.eeg_spectra import welch_power
 from ..probes.head import Probe
 from . import MainsParams
 
@@ -18,9 +18,7 @@ class MainsBand(Probe[MainsParams]):
 
 def log_band(signal: Signal, low: float, high: float) -> np.ndarray:
     """Each channel's log Welch spectrum between `low` and `high` Hz."""
-    points = round(WINDOW_SECONDS * signal.rate)
-    window = min(points, signal.values.shape[1])
-    frequencies, power = welch(signal.values, signal.rate, nperseg=window, nfft=points)
+    frequencies, power = welch_power(signal, round(WINDOW_SECONDS * signal.rate))
     inside = (low <= frequencies) & (frequencies <= high)
     if not inside.any():
         raise BenchError(f"EEG at {signal.rate:g} Hz has no frequency from {low:g} to {high:g} Hz.")

@@ -1,6 +1,6 @@
 """Our own: a calibrated stack of the cheap models that suit a task's inputs."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from typing import Any, Self
 
 from pydantic import Field
@@ -10,6 +10,7 @@ from harness import ModelSpec, Params, UnavailableError, hookimpl
 from .. import eeg_classical, layer_probes, probes, tfidf
 from ..backbones.languages import NOT_IN_ENGLISH
 from ..eeg_classical.params import SvmParams
+from ..members import by_member, member_specs, smoke_values
 
 
 class StackedParams(Params):
@@ -40,17 +41,11 @@ class StackedParams(Params):
             raise UnavailableError("No member of the stack reads this task's inputs.")
 
 
-MEMBERS = [
-    spec
-    for family in (eeg_classical, tfidf, probes, layer_probes)
-    for spec in family.bench_models()
-    if spec.name in StackedParams.model_fields
-]
+MEMBERS = member_specs(StackedParams, eeg_classical, tfidf, probes, layer_probes)
 
 
-def _by_member(values: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:
-    """An empty mapping would clear the member's values, so it is left out."""
-    return {name: dict(own) for name, own in values.items() if own}
+def _members_on(tasks: str) -> dict[str, Any]:
+    return by_member(MEMBERS, lambda spec: spec.per_task.get(tasks, {}))
 
 
 @hookimpl
@@ -65,22 +60,14 @@ def bench_models() -> list[ModelSpec]:
             params=StackedParams,
             values={spec.name: spec.values for spec in MEMBERS},
             per_task={
-                **{
-                    tasks: _by_member({spec.name: spec.per_task.get(tasks, {}) for spec in MEMBERS})
-                    for tasks in NOT_IN_ENGLISH
-                },
+                **{tasks: _members_on(tasks) for tasks in NOT_IN_ENGLISH},
                 "depression_mixed": {"roberta_probe": {"c": 3}},
                 "depression_severity": {
                     "text_probe": {"head": "linear", "c": 0.001},
                     "balance": 0.5,
                 },
             },
-            profiles={
-                "smoke": {
-                    **_by_member({spec.name: spec.params.smoke for spec in MEMBERS}),
-                    "folds": 2,
-                }
-            },
+            profiles={"smoke": {**by_member(MEMBERS, smoke_values), "folds": 2}},
             deterministic=True,
             citation="Wolpert 1992",
             notes=(

@@ -27,6 +27,11 @@ def encode(location, images=IMAGES, **options):
     return output
 
 
+def frozen_backbone(checkpoint, patches=False):
+    params = ImageEncoderParams(image_encoder=checkpoint, freeze_image_encoder=True)
+    return ImageBackbone(params, patches)
+
+
 def save_timm(folder, name, **sizes):
     model = timm.create_model(
         name, pretrained_cfg_overlay={"mean": MEAN, "std": DEVIATION}, **sizes
@@ -146,7 +151,7 @@ def test_a_folder_without_a_model_is_explained(tmp_path):
 @pytest.mark.parametrize("patches", [False, True])
 def test_frozen_outputs_are_the_encoders_and_are_computed_once(tmp_path, monkeypatch, patches):
     save_vit(tmp_path)
-    backbone = ImageBackbone(Checkpoint(str(tmp_path)).pinned(), frozen=True, patches=patches)
+    backbone = frozen_backbone(Checkpoint(str(tmp_path)).pinned(), patches)
     expected = encode(tmp_path, patches=patches)
     backbone.column(IMAGES.numpy())
     encoder = backbone.encoder()
@@ -161,6 +166,6 @@ def test_frozen_outputs_are_the_encoders_and_are_computed_once(tmp_path, monkeyp
 def test_loading_a_frozen_encoder_draws_no_random_number():
     image._frozen_encoder.cache_clear()
     before = torch.get_rng_state()
-    ImageBackbone(Checkpoint("random:cnn"), frozen=True).encoder()
+    frozen_backbone("random:cnn").encoder()
 
     assert torch.equal(torch.get_rng_state(), before)
