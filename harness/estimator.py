@@ -14,18 +14,45 @@ CALIBRATION_FOLDS = 5
 
 
 class EstimatorModel(Model[P]):
-    """Trains on the train and validation parts together, as it has no epoch to choose."""
+    """A scikit-learn model: implement `features`, and `classifier` or `regressor`.
+
+    It trains on the train and validation parts together, as it has no epoch to select. A
+    classifier without `predict_proba` is calibrated to give probabilities.
+
+    Parameters
+    ----------
+    params : Params
+        The model's parameters, kept as `self.params`.
+    context : Context
+        The target, seed and device, kept as `self.context`.
+
+    Attributes
+    ----------
+    estimator : sklearn.base.BaseEstimator
+        The fitted estimator.
+
+    Examples
+    --------
+    >>> from sklearn.linear_model import LogisticRegression
+    >>> from harness import EstimatorModel
+    >>> class WordCount(EstimatorModel):
+    ...     def features(self, inputs):
+    ...         return [[len(text.split())] for text in inputs.text]
+    ...
+    ...     def classifier(self):
+    ...         return LogisticRegression()
+    """
 
     @abstractmethod
     def features(self, inputs: Inputs) -> Any:
-        """What the estimator reads, a row a sample. Whatever is fitted belongs in the estimator."""
+        """The estimator's input, one row per sample. Fitted steps belong in the estimator."""
 
     @abstractmethod
     def classifier(self) -> BaseEstimator:
-        """An unfitted estimator or pipeline. It is seeded here, and given probabilities."""
+        """An unfitted classifier or pipeline. `fit` seeds every `random_state` that is None."""
 
     def regressor(self) -> BaseEstimator:
-        """The same for regression, if the model's spec lists that target."""
+        """An unfitted regressor or pipeline. Needed only if the model supports regression."""
         raise NotImplementedError(f"{type(self).__name__} has no regressor.")
 
     def fit(self, train: Examples, validation: Examples) -> None:

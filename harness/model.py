@@ -1,4 +1,4 @@
-"""What a model plugin implements, and what it is told."""
+"""The interface that a model implements, and the context that it is given."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
@@ -18,18 +18,52 @@ P = TypeVar("P", bound=Params)
 
 @dataclass
 class Context:
-    """One unit's circumstances, and where its model leaves what is worth keeping."""
+    """What a model is told about its fold and seed, and where it leaves curves and files.
+
+    The harness makes one for each fit. Make your own to try a model out, or for a sub-model.
+
+    Parameters
+    ----------
+    target : Target
+        What to predict.
+    auxiliary : mapping of str to Target
+        The auxiliary targets that the model's parameters ask for.
+    seed : int
+        The seed for every random generator that the model makes.
+    language : str, optional
+        The corpus's ISO 639-1 code, if known.
+    requested_device : str
+        The device that the user asked for. Compute on `device`.
+    progress : callable
+        Call it with the steps done and the most steps that the fit can take.
+    scratch : Path, optional
+        A folder that survives an interruption, and is removed once the result is stored.
+
+    Attributes
+    ----------
+    curve : list of dict
+        The learning curve, one entry an epoch.
+    artifacts : dict of str to str
+        Text files to store beside the result, by file name. They are never published.
+
+    Examples
+    --------
+    >>> from harness import Context, Target
+    >>> context = Context(Target(name="state", classes=("well", "ill")), seed=1)
+    >>> context.target.width
+    2
+    """
 
     target: Target
     auxiliary: Mapping[str, Target] = field(default_factory=dict)
     seed: int = 0
-    language: str | None = None  # ISO 639-1
+    language: str | None = None
     requested_device: str = "cpu"
     progress: Callable[[int, int], None] = lambda steps_done, steps_at_most: None
-    scratch: Path | None = None  # outlives an interruption; removed once the unit is stored
+    scratch: Path | None = None
 
-    curve: list[dict[str, float]] = field(default_factory=list)  # one entry an epoch
-    artifacts: dict[str, str] = field(default_factory=dict)  # file name: text; never published
+    curve: list[dict[str, float]] = field(default_factory=list)
+    artifacts: dict[str, str] = field(default_factory=dict)
     device_used: str | None = None
     scratch_files: list[Path] = field(default_factory=list)  # shared with copies of this context
 
@@ -42,7 +76,7 @@ class Context:
 
     @property
     def device(self) -> str:
-        """The torch device to compute on. Found on first use: a classical model needs no torch."""
+        """The torch device. Chosen on first use, so that a classical model never imports torch."""
         if self.device_used is None:
             self.device_used = choose_device(self.requested_device)
             make_repeatable(self.device_used)
@@ -50,7 +84,28 @@ class Context:
 
 
 class Model(ABC, Generic[P]):
-    """Made anew for each fold and seed, once the global random generators are seeded."""
+    """The base class of every model: implement `fit` and `predict`.
+
+    A new instance is made for each fold and seed, after the global random generators are seeded.
+
+    Parameters
+    ----------
+    params : Params
+        The model's parameters, kept as `self.params`.
+    context : Context
+        The target, seed and device, kept as `self.context`.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from harness import Model
+    >>> class MeanScore(Model):
+    ...     def fit(self, train, validation):
+    ...         self.mean = train.targets.mean()
+    ...
+    ...     def predict(self, inputs):
+    ...         return np.full(len(inputs), self.mean)
+    """
 
     def __init__(self, params: P, context: Context) -> None:
         self.params = params
@@ -58,7 +113,7 @@ class Model(ABC, Generic[P]):
 
     @abstractmethod
     def fit(self, train: Examples, validation: Examples) -> None:
-        """Learn. A model with nothing to choose on `validation` may train on it too."""
+        """Train. A model that selects nothing on `validation` may train on it too."""
 
     @abstractmethod
     def predict(self, inputs: Inputs) -> np.ndarray:

@@ -19,10 +19,24 @@ POOLED_BATCHES = 50  # this many batches' worth of random rows are sorted by len
 
 @dataclass(frozen=True)
 class Padded:
-    """A column whose rows differ in length, along their first axis.
+    """A column whose rows differ in length along their first axis.
 
-    Each batch is padded to its longest row. `forward` then also gets `<column>_mask`:
-    (batch, length), True where the row is real.
+    Each batch is padded to its longest row. `forward` then also gets `<column>_mask`, of shape
+    (batch, length), which is False at the padding.
+
+    Parameters
+    ----------
+    rows : sequence of ndarray
+        One array per sample.
+    value : float
+        The value to pad with.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from harness import Padded
+    >>> Padded([np.ones((3, 8)), np.ones((5, 8))]).lengths.tolist()
+    [3, 5]
     """
 
     rows: Sequence[np.ndarray]
@@ -33,12 +47,24 @@ class Padded:
         return np.array([len(row) for row in self.rows])
 
 
-# A network's inputs, an array a sample, under the names of `forward`'s arguments.
 Columns = Mapping[str, Sequence[np.ndarray] | np.ndarray | Padded]
+"""A network's inputs, as `NetworkModel.encode` returns them.
+
+Each key names an argument of the network's `forward`. Each value holds one array per sample, and
+is `Padded` if their lengths differ.
+
+Examples
+--------
+>>> import numpy as np
+>>> from harness import Padded
+>>> columns = {"age": np.array([[71.0], [64.0]]), "tokens": Padded([np.arange(3), np.arange(5)])}
+
+These are read by `forward(self, age, tokens, tokens_mask)`.
+"""
 
 
 def held_in_memory(columns: Columns) -> Columns:
-    """The same columns. Cached features that are small enough are read now, not at every step."""
+    """The same columns, with small cached features loaded once instead of at every step."""
     return {
         name: Padded(_held(rows.rows), rows.value) if isinstance(rows, Padded) else _held(rows)
         for name, rows in columns.items()
@@ -79,13 +105,13 @@ def sent_to(device: str | torch.device, tensor: torch.Tensor) -> torch.Tensor:
 
 
 def as_tensor(array: np.ndarray) -> torch.Tensor:
-    """A copy, in single precision if it holds floats: MPS has no other."""
+    """A copy. Floats become float32, as MPS does not support float64."""
     array = np.asarray(array)
     return torch.from_numpy(np.array(array, dtype="f4" if array.dtype.kind == "f" else None))
 
 
 def in_batches(rows: np.ndarray, size: int) -> list[np.ndarray]:
-    """`rows` cut into batches. A last one of one row joins the one before: batch norm needs two."""
+    """`rows` in batches. A single last row joins the previous batch, as batch norm needs two."""
     cuts = list(range(size, len(rows), size))
     if size > 1 and cuts and cuts[-1] == len(rows) - 1:
         cuts.pop()
@@ -95,7 +121,7 @@ def in_batches(rows: np.ndarray, size: int) -> list[np.ndarray]:
 def batches_of_like_length(
     lengths: np.ndarray, size: int, generator: np.random.Generator
 ) -> list[np.ndarray]:
-    """One epoch with little padding. Batch mates, and the batches' order, change every time."""
+    """One epoch's batches, with little padding. Their members and order change at every call."""
     pools = in_batches(generator.permutation(len(lengths)), size * POOLED_BATCHES)
     rows = np.concatenate([pool[lengths[pool].argsort(kind="stable")] for pool in pools])
     batches = in_batches(rows, size)

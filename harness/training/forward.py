@@ -26,7 +26,7 @@ def forward(
 def evaluate(
     network: nn.Module, columns: Columns, count: int, recipe: Recipe, device: str
 ) -> dict[str, torch.Tensor]:
-    """The network's outputs for all `count` samples, which it reads by length, to pad little."""
+    """The network's outputs for all `count` samples, batched by length to reduce padding."""
     network.eval()
     order = lengths_of(columns, count).argsort(kind="stable")
     batches = in_batches(order, recipe.batch_size)

@@ -21,7 +21,7 @@ from .objective import MAIN, Objective
 from .optimizers import check_groups, end_epoch, grouped_modules, make_optimizer, make_schedule
 from .recipe import Recipe, Stage
 
-# In a small clinical corpus length follows the label: like lengths would make batches of one class.
+# In a small clinical corpus, length correlates with the label: grouping would sort by class.
 FEWEST_TO_GROUP_BY_LENGTH = 1000
 
 
@@ -65,7 +65,7 @@ class Trainer:
         batches = len(in_batches(np.arange(len(train)), recipe.batch_size))
         self.steps_per_epoch = min(batches, recipe.steps_per_epoch or batches)
         self.steps_at_most = self.steps_per_epoch * sum(map(recipe.epochs_of, recipe.stages))
-        self.curve: list[dict[str, float]] = []  # the context's may hold other trainings too
+        self.curve: list[dict[str, float]] = []  # `context.curve` may hold other trainings too
         self.best_weights: dict[str, torch.Tensor] = {}
         path = context.scratch_file("epoch.pt")
         self.file = resuming.EpochFile(path, self._training_id()) if path else None
@@ -75,7 +75,7 @@ class Trainer:
         first = saved["curve"][-1]["stage"] if saved else 0
         for number, stage in enumerate(self.recipe.stages[first:], start=first):
             with _frozen(self.network, stage.frozen):
-                leave_out = _owned(self.validation_optimizer)
+                leave_out = _parameters_of(self.validation_optimizer)
                 optimizer = make_optimizer(self.network, self.recipe, stage, leave_out)
                 schedule = make_schedule(optimizer, self.recipe)
                 if saved:
@@ -98,17 +98,19 @@ class Trainer:
             weights = self.network.state_dict()
             self.best_weights = {name: w.to("cpu", copy=True) for name, w in weights.items()}
         lr = max(group["lr"] for group in schedule.optimizer.param_groups)
-        self._note({"stage": number, "lr": lr, "train_loss": train_loss, "validation_loss": loss})
+        self._log_epoch(
+            {"stage": number, "lr": lr, "train_loss": train_loss, "validation_loss": loss}
+        )
         end_epoch(schedule, loss)
         if self.file and self.file.is_due():
             self.file.write(self._state(schedule))
 
-    def _note(self, epoch: dict[str, float]) -> None:
+    def _log_epoch(self, epoch: dict[str, float]) -> None:
         self.curve.append(epoch)
         self.context.curve.append(dict(epoch))
 
     def _epochs(self, shuffler: np.random.Generator) -> Iterator[list[np.ndarray]]:
-        """Each epoch's batches. Batch norm needs random ones, to see what it will predict with."""
+        """Each epoch's batches. With batch norm they are random, to keep its statistics right."""
         count, size = len(self.train), self.recipe.batch_size
         has_batch_norm = any(isinstance(module, _BatchNorm) for module in self.network.modules())
         may_group = count >= FEWEST_TO_GROUP_BY_LENGTH and not has_batch_norm
@@ -132,7 +134,7 @@ class Trainer:
                 )
             losses.append(self._step(optimizer, self.train, rows))
             self.context.progress(steps_before + len(losses), self.steps_at_most)
-        # Read only now: reading a loss makes the processor wait for a GPU.
+        # Losses are read once an epoch, as each read synchronises with the GPU.
         return _finite(float(np.mean(torch.stack(losses).tolist())), "training")
 
     def _step(self, optimizer: Optimizer, part: Part, rows: np.ndarray) -> torch.Tensor:
@@ -142,8 +144,8 @@ class Trainer:
         loss = self.objective(
             outputs, {name: values[rows] for name, values in part.targets.items()}
         )
-        parameters = _owned(optimizer)
-        # So that neither optimiser's data reaches the other's weights.
+        parameters = _parameters_of(optimizer)
+        # Only this optimiser's weights, so that validation data never trains the others.
         loss.backward(inputs=parameters)
         if self.recipe.clip_norm:
             nn.utils.clip_grad_norm_(parameters, self.recipe.clip_norm)
@@ -166,7 +168,7 @@ class Trainer:
         return [each for each in (schedule.optimizer, self.validation_optimizer) if each]
 
     def _state(self, schedule: LRScheduler) -> resuming.State:
-        """The stage, early stopping and the order of batches all follow from the curve."""
+        """The stage, early stopping and the order of batches are rebuilt from the curve."""
         return {
             "curve": self.curve,
             "best_weights": self.best_weights,
@@ -178,7 +180,7 @@ class Trainer:
 
     def _restore(self, state: resuming.State, schedule: LRScheduler) -> None:
         for epoch in state["curve"]:
-            self._note(epoch)
+            self._log_epoch(epoch)
             for _ in next(self.epochs)[: self.steps_per_epoch]:
                 next(self.validation_batches)
         self.best_weights = state["best_weights"]
@@ -204,7 +206,7 @@ def _frozen(network: nn.Module, groups: tuple[str, ...]) -> Iterator[None]:
         parameter.requires_grad = True
 
 
-def _owned(optimizer: Optimizer | None) -> list[nn.Parameter]:
+def _parameters_of(optimizer: Optimizer | None) -> list[nn.Parameter]:
     groups = optimizer.param_groups if optimizer else []
     return [parameter for group in groups for parameter in group["params"]]
 

@@ -20,7 +20,31 @@ R = TypeVar("R", bound=Recipe)
 
 
 class NetworkModel(Model[R]):
-    """Say how samples become arrays and which network reads them; the recipe does the rest."""
+    """A torch model: implement `encode` and `build`. It is trained as its `Recipe` says.
+
+    Parameters
+    ----------
+    params : Recipe
+        How to train, and any parameters that a subclass of `Recipe` adds.
+    context : Context
+        The target, seed and device, kept as `self.context`.
+
+    Attributes
+    ----------
+    network : torch.nn.Module
+        The trained network, with the weights of its best epoch.
+
+    Examples
+    --------
+    >>> from torch import nn
+    >>> from harness import NetworkModel
+    >>> class Linear(NetworkModel):
+    ...     def encode(self, inputs):
+    ...         return {"input": inputs.features}  # the argument of `nn.Linear.forward`
+    ...
+    ...     def build(self, columns):
+    ...         return nn.Linear(len(columns["input"][0]), self.context.target.width)
+    """
 
     def prepare(self, train: Examples) -> None:
         """Fit what `encode` needs, such as a scaler or a vocabulary."""
@@ -52,7 +76,7 @@ class NetworkModel(Model[R]):
             Part(held_in_memory(self.encode(part.inputs)), self.objective.targets_of(part))
             for part in (train, validation)
         )
-        # Only now: computing a feature may draw random numbers, and finding it cached draws none.
+        # Seed after encoding: computing a feature may draw random numbers, but a cache hit won't.
         torch.manual_seed(self.context.seed)
         self.network = self.build(train_part.columns).to(device)
         Trainer(

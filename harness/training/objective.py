@@ -1,4 +1,4 @@
-"""The loss that a recipe describes, and the way back from a network's output to predictions."""
+"""A recipe's loss, and the conversion of a network's outputs to predictions."""
 
 from collections.abc import Mapping
 
@@ -41,7 +41,7 @@ class Objective:
             if output.shape != (len(targets[name]), loss.width):
                 shape = tuple(output.shape)
                 raise ValueError(f"The {name} output is {shape}, not (batch, {loss.width}).")
-            if (known := loss.known(targets[name])).all():  # a mask would make a GPU wait
+            if (known := loss.known(targets[name])).all():  # masking would synchronise a GPU
                 terms.append(self.weights[name] * loss(output, targets[name]))
             elif known.any():
                 terms.append(self.weights[name] * loss(output[known], targets[name][known]))

@@ -16,7 +16,7 @@ DEFAULT_GROUP = "default"
 def grouped_modules(
     module: nn.Module, group: str = DEFAULT_GROUP
 ) -> Iterator[tuple[str, nn.Module]]:
-    """Every module with its parameter group: its own, or else that of the module around it."""
+    """Every module with its parameter group: its own, or else its parent's."""
     group = getattr(module, "parameter_group", group)
     yield group, module
     for child in module.children():

@@ -12,51 +12,114 @@ Precision = Literal["float32", "bfloat16"]
 
 
 class Stage(Frozen):
-    """One stretch of training, from the best weights so far. What is None is as in the recipe."""
+    """One stage of training. It starts from the best weights so far, with a new optimiser.
 
-    frozen: tuple[str, ...] = ()  # parameter groups held fixed, and in evaluation mode
+    Parameters
+    ----------
+    frozen : tuple of str
+        The parameter groups that are held fixed, and in evaluation mode.
+    lr : float, optional
+        The learning rate. By default the recipe's.
+    epochs : int, optional
+        The most epochs. By default the recipe's, and never more.
+    patience : int, optional
+        The patience of early stopping. By default the recipe's.
+
+    Examples
+    --------
+    Train the new layers first, then everything at a lower rate:
+
+    >>> from harness import Recipe, Stage
+    >>> recipe = Recipe(stages=[Stage(frozen=["pretrained"], epochs=5), Stage(lr=1e-5)])
+    """
+
+    frozen: tuple[str, ...] = ()
     lr: PositiveFloat | None = None
-    epochs: PositiveInt | None = None  # never more than the recipe's
+    epochs: PositiveInt | None = None
     patience: PositiveInt | None = None
 
 
 class Recipe(Params):
-    """The weights of the epoch with the lowest validation loss are always the ones that predict.
+    """How a network is trained. Subclass it to add the network's own parameters.
 
-    A module joins a parameter group, with all that is in it, by having a `parameter_group` name.
+    The network always predicts with the weights of the epoch with the lowest validation loss. To
+    put a module and its children in a parameter group, give it a `parameter_group` attribute.
+
+    Parameters
+    ----------
+    optimizer : {"adam", "adamw", "sgd", "rmsprop"}
+    lr : float
+        The learning rate.
+    group_lr : dict of str to float
+        Learning rates that replace `lr`, by parameter group.
+    weight_decay : float
+    momentum : float
+        For "sgd" and "rmsprop".
+    clip_norm : float, optional
+        The largest norm of the gradient.
+    precision : {"float32", "bfloat16"}
+        The precision of the forward pass. Weights and losses stay in float32.
+    batch_size : int
+    epochs : int
+        The most epochs in each stage.
+    steps_per_epoch : int, optional
+        The most steps in an epoch.
+    patience : int, optional
+        Stop after this many epochs without a new lowest validation loss.
+    stages : tuple of Stage
+    schedule : {"constant", "step", "plateau"}
+    schedule_epochs : int
+        The step size of `StepLR`, or the patience of `ReduceLROnPlateau`.
+    schedule_factor : float
+        What the schedule multiplies the learning rates by.
+    label_smoothing : float
+    balanced : tuple of str
+        The outputs with balanced class weights: "main", or an auxiliary target's name.
+    auxiliary : dict of str to float
+        The weight of each auxiliary target's loss. The main loss weighs 1 minus their sum.
+    standardise_targets : bool
+        Learn numeric targets as z-scores of the training part.
+
+    Examples
+    --------
+    >>> from harness import Recipe
+    >>> class Settings(Recipe):
+    ...     width: int = 64
+    >>> Settings(lr=1e-4, group_lr={"pretrained": 1e-5}, patience=5).width
+    64
     """
 
     smoke: ClassVar[Mapping[str, Any]] = {"epochs": 1, "steps_per_epoch": 2}
 
     optimizer: Literal["adam", "adamw", "sgd", "rmsprop"] = "adam"
     lr: PositiveFloat = 1e-3
-    group_lr: dict[str, PositiveFloat] = Field(default_factory=dict)  # in place of `lr`
+    group_lr: dict[str, PositiveFloat] = Field(default_factory=dict)
     weight_decay: NonNegativeFloat = 0
-    momentum: NonNegativeFloat = 0  # for sgd and rmsprop
+    momentum: NonNegativeFloat = 0
     clip_norm: PositiveFloat | None = None
-    precision: Precision = "float32"  # of the forward pass; weights and losses stay in float32
+    precision: Precision = "float32"
 
     batch_size: PositiveInt = 8
-    epochs: PositiveInt = 100  # at most, in each stage
-    steps_per_epoch: PositiveInt | None = None  # at most
-    patience: PositiveInt | None = None  # stop after this many epochs without a new best
+    epochs: PositiveInt = 100
+    steps_per_epoch: PositiveInt | None = None
+    patience: PositiveInt | None = None
     stages: tuple[Stage, ...] = Field(default=(Stage(),), min_length=1)
 
     schedule: Literal["constant", "step", "plateau"] = "constant"
-    schedule_epochs: PositiveInt = 3  # StepLR's step size, or ReduceLROnPlateau's patience
+    schedule_epochs: PositiveInt = 3
     schedule_factor: float = Field(default=0.1, gt=0, lt=1)
 
     label_smoothing: float = Field(default=0, ge=0, lt=1)
-    balanced: tuple[str, ...] = ()  # outputs with balanced class weights: "main", or an auxiliary
-    auxiliary: dict[str, PositiveFloat] = Field(default_factory=dict)  # main weighs 1 − their sum
-    standardise_targets: bool = True  # learn numbers as z-scores of the training part
+    balanced: tuple[str, ...] = ()
+    auxiliary: dict[str, PositiveFloat] = Field(default_factory=dict)
+    standardise_targets: bool = True
 
     @model_validator(mode="after")
     def _check_losses(self) -> Self:
         if sum(self.auxiliary.values()) >= 1:
             raise ValueError("the auxiliary weights must sum to less than 1")
-        if strange := set(self.balanced) - {"main", *self.auxiliary}:
-            raise ValueError(f"balanced names {min(strange)!r}, which is not an output")
+        if unknown := set(self.balanced) - {"main", *self.auxiliary}:
+            raise ValueError(f"balanced names {min(unknown)!r}, which is not an output")
         return self
 
     def auxiliary_targets(self) -> tuple[str, ...]:

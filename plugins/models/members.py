@@ -1,4 +1,4 @@
-"""An ensemble's parameters, taken from its members' presets. Specs import this: keep it light."""
+"""An ensemble's parameters, from its members' presets. Specs import this: no heavy imports."""
 
 from collections.abc import Callable, Iterable, Mapping
 from types import ModuleType

@@ -23,7 +23,7 @@ def segment_starts(frames: int, length: int) -> list[int]:
 
 @dataclass(frozen=True)
 class Segment:
-    """A place in a recording. Its frames are read only for a batch, as a corpus may last hours."""
+    """A position in a recording. Frames are loaded batch by batch, as a corpus may last hours."""
 
     recordings: Sequence[np.ndarray]
     recording: int
@@ -64,9 +64,9 @@ class SegmentModel(NetworkModel[R]):
     def frames(self, inputs: Inputs) -> Sequence[np.ndarray]:
         """Each recording as (time, features), from `cached_features`."""
 
-    def combine(self, opinions: np.ndarray) -> np.ndarray:
+    def combine(self, predictions: np.ndarray) -> np.ndarray:
         """A recording's prediction from those of its segments."""
-        return opinions.mean(axis=0)
+        return predictions.mean(axis=0)
 
     def fit(self, train: Examples, validation: Examples) -> None:
         self.scaler = frame_scaler(self.frames(train))
@@ -78,8 +78,8 @@ class SegmentModel(NetworkModel[R]):
     def predict(self, inputs: Inputs) -> np.ndarray:
         segments = self._segments(inputs)
         owners = np.array([segment.recording for segment in segments])
-        opinions = super().predict(Inputs(inputs.take(owners).ids, {"segment": segments}))
-        return np.array([self.combine(opinions[owners == row]) for row in range(len(inputs))])
+        predictions = super().predict(Inputs(inputs.take(owners).ids, {"segment": segments}))
+        return np.array([self.combine(predictions[owners == row]) for row in range(len(inputs))])
 
     def _segments(self, inputs: Inputs) -> list[Segment]:
         recordings = self.frames(inputs)

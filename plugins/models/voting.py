@@ -1,4 +1,4 @@
-"""Combining several opinions on one sample: those of its segments, or of an ensemble's members."""
+"""Majority votes, of a sample's segments or of an ensemble's members."""
 
 from abc import abstractmethod
 from collections.abc import Sequence
@@ -12,16 +12,16 @@ from harness import Context, Examples, Inputs, Model, Params
 P = TypeVar("P", bound=Params)
 
 
-def majority_vote(opinions: np.ndarray) -> np.ndarray:
+def majority_vote(predictions: np.ndarray) -> np.ndarray:
     """Probabilities (voters, classes) to each class's share of the votes; numbers to their mean.
 
     The voters' mean probabilities count as one more vote, split among the classes. It settles a
     tie, cannot overturn a lead, and leaves no class at exactly 0.
     """
-    if opinions.ndim == 1:
-        return opinions.mean()
-    votes = np.bincount(opinions.argmax(axis=1), minlength=opinions.shape[1])
-    return (votes + opinions.mean(axis=0)) / (len(opinions) + 1)
+    if predictions.ndim == 1:
+        return predictions.mean()
+    votes = np.bincount(predictions.argmax(axis=1), minlength=predictions.shape[1])
+    return (votes + predictions.mean(axis=0)) / (len(predictions) + 1)
 
 
 class VotingModel(Model[P]):
@@ -32,7 +32,7 @@ class VotingModel(Model[P]):
         """The unfitted members, each with a `member_context`."""
 
     def member_examples(self, train: Examples, member: Model[Any]) -> Examples:
-        """What a member learns from."""
+        """A member's training samples."""
         return train
 
     def member_context(self, seed: int) -> Context:
@@ -47,23 +47,23 @@ class VotingModel(Model[P]):
             self.context.device_used = member.context.device_used or self.context.device_used
 
     def _report_progress(self, context: Context, number: int) -> None:
-        """As if every member took as many steps as this one."""
+        """Report progress as if every member took as many steps as this one."""
         context.progress = lambda done, at_most: self.context.progress(
             number * at_most + done, len(self.members) * at_most
         )
 
     def predict(self, inputs: Inputs) -> np.ndarray:
-        opinions = np.stack([member.predict(inputs) for member in self.members], axis=1)
-        return np.array([majority_vote(of_sample) for of_sample in opinions])
+        predictions = np.stack([member.predict(inputs) for member in self.members], axis=1)
+        return np.array([majority_vote(of_sample) for of_sample in predictions])
 
 
 class BaggingModel(VotingModel[P]):
-    """A vote of like members, each of which learns from a bootstrap sample of its own."""
+    """A vote of identical models, each trained on its own bootstrap sample."""
 
     @property
     @abstractmethod
     def size(self) -> int:
-        """How many members there are. A lone one learns from everything."""
+        """How many members there are. A single member trains on all the samples."""
 
     @abstractmethod
     def make_member(self, context: Context) -> Model[Any]: ...

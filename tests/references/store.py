@@ -68,19 +68,22 @@ class Subject:
 
     def _drift(self, recorded):
         for fit in recorded["fits"]:
-            old, new = fit["outputs"], self.outputs(fit["case"])
-            for name in sorted(old.keys() | new.keys()):
-                from_solver = name == "predictions" and "losses" not in old
-                gap = _distance(old.get(name, []), new.get(name, []))
-                if not gap <= (SOLVER_TOLERANCE if from_solver else TOLERANCE):  # or NaN
-                    return f"its {name} differ by {gap:.2g} (target: {fit['case']['target']})"
+            if difference := _difference(fit["outputs"], self.outputs(fit["case"])):
+                return f"{difference} (target: {fit['case']['target']})"
         return None
 
 
-def _distance(old, new):
-    if len(old) != len(new):
-        return np.inf
-    return np.max(np.abs(np.subtract(new, old)) / np.maximum(1, np.abs(old)))
+def _difference(recorded, outputs):
+    """How the outputs differ beyond the tolerance, or None."""
+    for name in sorted(recorded.keys() | outputs.keys()):
+        old, new = recorded.get(name, []), outputs.get(name, [])
+        if len(old) != len(new):
+            return f"it has {len(new)} {name} instead of {len(old)}"
+        gap = np.max(np.abs(np.subtract(new, old)) / np.maximum(1, np.abs(old)))
+        from_solver = name == "predictions" and "losses" not in recorded
+        if not gap <= (SOLVER_TOLERANCE if from_solver else TOLERANCE):  # NaN fails too
+            return f"its {name} differ by {gap:.2g}"
+    return None
 
 
 def subjects():

@@ -14,7 +14,7 @@ from . import AcousticParams
 
 
 class ReducedFunctionals(Probe[AcousticParams]):
-    """A probe's head, without its scaler: that would make noise of the weakest components."""
+    """A probe without its scaler, which would amplify the noise in the weakest components."""
 
     def fit(self, train: Examples, validation: Examples) -> None:
         # Fitted apart from the head, as calibrating an SVM would repeat the PCA five times.
@@ -41,5 +41,5 @@ class ReducedFunctionals(Probe[AcousticParams]):
     def _pca(self, table: np.ndarray) -> PCA | None:
         if self.params.components is None:
             return None
-        # A large table gets a randomised solver, whose draws are no part of the model.
+        # A large table gets a randomised solver. Its seed is fixed, to stay deterministic.
         return PCA(min(self.params.components, *table.shape), random_state=0)

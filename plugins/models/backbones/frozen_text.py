@@ -1,4 +1,4 @@
-"""The outputs of a frozen text encoder, computed once and kept."""
+"""The outputs of a frozen text encoder, computed once and cached."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ Pooling = Literal["mean", "summary"]
 
 
 class PrecomputedText(nn.Module):
-    """Stands in a network for a frozen `TextEncoder`, whose outputs the column already holds."""
+    """Replaces a frozen `TextEncoder` in a network: its input is already the cached output."""
 
     parameter_group = "pretrained"
 
@@ -45,7 +45,7 @@ class TextBackbone:
     device: str
 
     def column(self, texts: Sequence[str], pooling: Pooling | None = None) -> Padded:
-        """Of a frozen encoder's words, a network that pools them needs only the pooled one."""
+        """Token ids or, if the encoder is frozen, its cached outputs, pooled by `pooling`."""
         encoder = self.params.text_encoder, self.params.max_length
         if not self.params.freeze_text_encoder:
             return tokenize(texts, *encoder)
@@ -69,7 +69,30 @@ def word_vectors(
 def text_vectors(
     texts: Sequence[str], checkpoint: Checkpoint, max_length: int, device: str, pooling: Pooling
 ) -> np.ndarray:
-    """One vector a text, (texts, width): the mean of its word vectors, or that of [CLS]."""
+    """One vector for each text, from a frozen encoder. The vectors are cached on disk.
+
+    Parameters
+    ----------
+    texts : sequence of str
+    checkpoint : Checkpoint
+        A transformers model on the Hub or in a folder. `random:bert` is a tiny untrained one.
+    max_length : int
+        The most tokens of a text, including the special tokens. The rest is cut off.
+    device : str
+        The torch device, usually `self.context.device`.
+    pooling : {"mean", "summary"}
+        The mean of the token vectors, or the vector of [CLS].
+
+    Returns
+    -------
+    ndarray of shape (texts, width)
+
+    Examples
+    --------
+    >>> from harness import Checkpoint
+    >>> text_vectors(["a sunny day", "rain"], Checkpoint("random:bert"), 128, "cpu", "mean").shape
+    (2, 32)
+    """
     options = {"checkpoint": checkpoint, "max_length": max_length, "device": device}
     return np.stack(list(cached_features(encoded_text, texts, **options, pooling=pooling)))
 

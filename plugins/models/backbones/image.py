@@ -54,7 +54,7 @@ class ImageEncoder(nn.Module):
 
 
 class Precomputed(nn.Identity):
-    """Stands in a network for a frozen encoder, whose outputs the column already holds."""
+    """Replaces a frozen encoder in a network: its input is already the cached output."""
 
     parameter_group = "pretrained"
 

@@ -104,7 +104,7 @@ def load_network(checkpoint: Checkpoint) -> Network:
     loaders: dict[str | None, Callable[[Checkpoint], Network]] = {
         None: _from_files,
         "torchvision": _from_torchvision,
-        "random": _at_random,
+        "random": _untrained,
     }
     if checkpoint.scheme not in loaders:
         raise BenchError(
@@ -114,7 +114,7 @@ def load_network(checkpoint: Checkpoint) -> Network:
 
 
 def fetch_torchvision_weights(name: str) -> Any:
-    """The first ImageNet weights of a torchvision model, which are in torch's cache afterwards."""
+    """Download a torchvision model's first ImageNet weights to torch's cache; return them."""
     from torchvision import models
 
     if name not in models.list_models(models):
@@ -159,7 +159,7 @@ def _from_timm(checkpoint: Checkpoint) -> Network:
     import timm
 
     source = f"local-dir:{checkpoint.location}" if checkpoint.is_local else f"hf-hub:{checkpoint}"
-    # With its ImageNet layer: asked to leave that out, timm lets any missing weight pass.
+    # Loaded with its ImageNet layer: without it, timm would not report missing weights.
     return TimmNetwork(timm.create_model(source, pretrained=True))
 
 
@@ -175,7 +175,7 @@ def _from_transformers(checkpoint: Checkpoint) -> Network:
     return TransformersNetwork(model, processor)
 
 
-def _at_random(checkpoint: Checkpoint) -> Network:
+def _untrained(checkpoint: Checkpoint) -> Network:
     if checkpoint.name == "cnn":
         return TinyCnn()
     from transformers import AutoConfig, AutoModel

@@ -1,4 +1,4 @@
-"""Encoders for the tasks that are not in English. Specs import this, so it stays light."""
+"""Encoders for the tasks that are not in English. Specs import this: no heavy imports."""
 
 from fnmatch import fnmatchcase
 from typing import Any, Literal
@@ -10,7 +10,7 @@ from .text_params import SMALL_BERT
 NOT_IN_ENGLISH = ("androids*", "emodb", "ramas*", "usoms*")
 MULTILINGUAL = Checkpoint("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2")
 
-# By parameter, what takes the small English BERT's place. It is too large to fine-tune on a CPU.
+# What replaces the small English BERT, by parameter. It is too large to fine-tune on a CPU.
 REPLACEMENTS: dict[str, dict[str, Any]] = {
     "text_encoder": {"text_encoder": MULTILINGUAL, "freeze_text_encoder": True},
     "word_vectors": {"word_vectors": MULTILINGUAL},
@@ -24,7 +24,7 @@ LANGUAGE_NOTE = (
 class MultilingualSpec(ModelSpec):
     """A model whose cpu profile follows the task's language.
 
-    `per_task` cannot say this: a profile overrides it, and it would change `paper` too.
+    `per_task` cannot express this: a profile overrides it, and it would change `paper` too.
     """
 
     def resolve(

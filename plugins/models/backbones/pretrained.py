@@ -1,4 +1,4 @@
-"""Loading a transformers checkpoint whole, or not at all."""
+"""Loading a transformers checkpoint, and refusing an incomplete one."""
 
 from typing import Any
 

@@ -32,7 +32,27 @@ RANDOM_SIZES = {
 
 
 def speech_vectors(recordings: Iterable[Audio], checkpoint: Checkpoint, device: str) -> np.ndarray:
-    """(recordings, width): the encoder's hidden states, averaged over time and layers."""
+    """One vector for each recording: a frozen encoder's states, averaged over time and layers.
+
+    The vectors are cached on disk.
+
+    Parameters
+    ----------
+    recordings : iterable of Audio
+    checkpoint : Checkpoint
+        A model that reads waveforms, such as wav2vec 2.0, HuBERT or WavLM.
+    device : str
+        The torch device, usually `self.context.device`.
+
+    Returns
+    -------
+    ndarray of shape (recordings, width)
+
+    Examples
+    --------
+    >>> def features(self, inputs):  # of an EstimatorModel
+    ...     return speech_vectors(inputs.audio, self.params.encoder, self.context.device)
+    """
     vectors = cached_features(encoded_speech, recordings, checkpoint=checkpoint, device=device)
     return np.stack(list(vectors))
 

@@ -42,9 +42,25 @@ UNUSED_WEIGHTS = (".mask_emb", ".r_s_bias", ".seg_embed")
 
 
 class TextEncoder(nn.Module):
-    """Maps tokens and their mask, (batch, length), to word vectors (batch, length, `width`).
+    """A pretrained text encoder that can be fine-tuned. Its parameter group is "pretrained".
 
-    A `frozen` one learns nothing and drops nothing out.
+    Maps tokens and their mask, each (batch, length), to vectors (batch, length, `width`).
+
+    Parameters
+    ----------
+    checkpoint : Checkpoint
+        A transformers model on the Hub or in a folder. `random:bert` is a tiny untrained one.
+    frozen : bool
+        Keep the weights fixed, and dropout off.
+
+    Examples
+    --------
+    >>> import torch
+    >>> from harness import Checkpoint
+    >>> encoder = TextEncoder(Checkpoint("random:bert"))
+    >>> tokens, mask = torch.tensor([[2, 7, 2]]), torch.ones(1, 3, dtype=torch.bool)
+    >>> encoder(tokens, mask).shape, encoder.summarise(tokens, mask).shape
+    (torch.Size([1, 3, 32]), torch.Size([1, 32]))
     """
 
     parameter_group = "pretrained"
@@ -70,13 +86,13 @@ class TextEncoder(nn.Module):
         return self._encode(mask, input_ids=tokens)
 
     def summary(self, words: Tensor, mask: Tensor) -> Tensor:
-        """Of the word vectors, that of [CLS]: (batch, `width`). XLNet has it last, others first."""
+        """The vector of [CLS], (batch, `width`). XLNet has that token last, the others first."""
         if self.model.config.model_type == "xlnet":
             return words[torch.arange(len(words), device=words.device), mask.sum(dim=1) - 1]
         return words[:, 0]
 
     def summarise(self, tokens: Tensor, mask: Tensor) -> Tensor:
-        """The `summary` of the word vectors, without finishing those that nothing would read."""
+        """Encode and take the `summary`, skipping the last layer's work on the other tokens."""
         with ExitStack() as hooks:
             if self.model.config.model_type in BERT_LAYERED:
                 rest = self.model.encoder.layer[-1].attention.output
@@ -107,7 +123,7 @@ def _first_word_only(module: nn.Module, sequences: tuple[Tensor, ...]) -> tuple[
 
 @contextmanager
 def _convolutions_masked(model: Any, mask: Tensor) -> Iterator[None]:
-    """ConvBERT's two convolutions ignore the mask. Give them the zeros that end a lone text."""
+    """ConvBERT's two convolutions ignore the mask, so zero the padding before they read it."""
     with ExitStack() as hooks:
         for layer in model.encoder.layer if model.config.model_type == "convbert" else ():
             keys = layer.attention.self.key_conv_attn_layer
@@ -118,14 +134,33 @@ def _convolutions_masked(model: Any, mask: Tensor) -> Iterator[None]:
 
 
 def word_pieces(words: Sequence[str], checkpoint: Checkpoint) -> list[list[int]]:
-    """Each word's token ids, without the marks of a text's start and end."""
+    """Each word's token ids, without special tokens."""
     if checkpoint.scheme == "random":
         return [_hashed_words(word, 3)[1:-1].tolist() for word in words]
     return _tokenizer(checkpoint)(list(words), add_special_tokens=False)["input_ids"]
 
 
 def tokenize(texts: Sequence[str], checkpoint: Checkpoint, max_length: int) -> Padded:
-    """Each text's token ids, cut at `max_length`, the marks of its start and end included."""
+    """Each text's token ids, as a column for `TextEncoder`.
+
+    Parameters
+    ----------
+    texts : sequence of str
+    checkpoint : Checkpoint
+        The encoder whose tokenizer is used.
+    max_length : int
+        The most tokens of a text, including the special tokens. The rest is cut off.
+
+    Returns
+    -------
+    Padded
+
+    Examples
+    --------
+    >>> from harness import Checkpoint
+    >>> tokenize(["a sunny day", "rain"], Checkpoint("random:bert"), 128).lengths.tolist()
+    [5, 3]
+    """
     _check_length(checkpoint, max_length)
     if checkpoint.scheme == "random":
         return Padded([_hashed_words(text, max_length) for text in texts])
@@ -169,7 +204,7 @@ def _tokenizer(checkpoint: Checkpoint) -> PreTrainedTokenizerBase:
 
 
 def _hashed_words(text: str, max_length: int) -> np.ndarray:
-    """Ids from 3 up, between 2s that stand for [CLS]; lower ones mean padding to some models."""
+    """Word ids from 3 up, with 2 for [CLS] at both ends. Some models pad with 0 or 1."""
     span = RANDOM_SIZES["vocab_size"] - 3
     words = text.lower().split()[: max_length - 2]
     return np.array([2, *(3 + zlib.crc32(word.encode()) % span for word in words), 2])

@@ -1,4 +1,4 @@
-"""What the lower layers of a frozen text encoder make of a text.
+"""The outputs of a frozen text encoder's lower layers.
 
 Until an encoder is fine-tuned its upper layers serve its pretraining task, and they cost half of
 the time.

@@ -1,4 +1,4 @@
-"""What the adapters of networks with a text encoder share."""
+"""The base class of the models that have a text encoder."""
 
 from typing import TypeVar
 

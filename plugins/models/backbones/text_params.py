@@ -1,4 +1,4 @@
-"""The parameters of a network with a text encoder. Specs import this, so it stays light."""
+"""The parameters of a network with a text encoder. Specs import this: no heavy imports."""
 
 from collections.abc import Mapping
 from typing import Any, ClassVar

@@ -23,7 +23,7 @@ def translate(
 ) -> list[str]:
     """Each text whole, sentence by sentence. `source` and `target` are ISO 639-1 codes."""
     options = {"checkpoint": checkpoint, "source": source, "target": target, "device": device}
-    return [kept.item() for kept in cached_features(translation, texts, **options)]
+    return [row.item() for row in cached_features(translation, texts, **options)]
 
 
 @torch.no_grad()

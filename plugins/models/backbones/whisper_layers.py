@@ -1,4 +1,4 @@
-"""What each layer of Whisper's frozen encoder makes of a recording.
+"""The output of each layer of Whisper's frozen encoder.
 
 `random:whisper` is a tiny untrained one, which needs no network.
 """
@@ -47,7 +47,7 @@ def whisper_layer_means(audio: Audio, checkpoint: Checkpoint, device: str) -> np
 
 
 def layer_outputs(encoder: Any, mel: torch.Tensor) -> Iterator[torch.Tensor]:
-    """The encoder's own `forward` wants 30 s, which for a sentence is nine tenths padding."""
+    """Replaces the encoder's `forward`, which needs every input padded to 30 s."""
     state = gelu(encoder.conv2(gelu(encoder.conv1(mel)))).transpose(1, 2)
     state = state + encoder.embed_positions.weight[: state.shape[1]]
     for layer in encoder.layers:

@@ -11,7 +11,7 @@ from harness import BenchError, EstimatorModel, Examples, Inputs, Model, Target
 
 from ..acoustic_emotion.functionals import ReducedFunctionals
 from ..features.lexicon import words_of
-from ..text_vectors.merit import merit
+from ..text_vectors.merit import selection_score
 from ..text_vectors.words import MeanVectorClassifier
 from . import FusionParams
 from .weighting import candidate_weights, sentiment_of, weighted_mean
@@ -20,34 +20,36 @@ from .weighting import candidate_weights, sentiment_of, weighted_mean
 class Member:
     """A model that reads one input, for the samples that have it.
 
-    `labels` gives, for each of the task's classes, the class that the model knows it as.
+    `labels` maps each of the task's classes to the model's class.
     """
 
     def __init__(self, model: EstimatorModel[Any], reads: str, labels: list[int]) -> None:
         self.model, self.reads, self.labels = model, reads, labels
 
     def can_learn(self, examples: Examples) -> bool:
-        return len(np.unique(self._own(examples).targets)) > 1
+        return len(np.unique(self._usable(examples).targets)) > 1
 
     def fit(self, examples: Examples) -> None:
-        self.model.fit(self._own(examples), examples.take([]))
+        self.model.fit(self._usable(examples), examples.take([]))
 
-    def opinions(self, inputs: Inputs) -> np.ndarray:
-        """(samples, the task's outputs), and NaN for a sample that it cannot judge."""
-        opinions = np.full((len(inputs), len(self.labels) or 1), np.nan)
+    def predictions(self, inputs: Inputs) -> np.ndarray:
+        """(samples, the task's outputs), with NaN for a sample that lacks this input."""
+        predictions = np.full((len(inputs), len(self.labels) or 1), np.nan)
         if rows := self._rows(inputs):
             predicted = self.model.predict(inputs.take(rows))
             if self.labels:  # each class takes its label's probability, or 0 if that was never seen
                 predicted = predicted @ np.equal.outer(self.model.estimator.classes_, self.labels)
-            opinions[rows] = predicted.reshape(len(rows), -1)
-        return opinions
+            predictions[rows] = predicted.reshape(len(rows), -1)
+        return predictions
 
-    def _own(self, examples: Examples) -> Examples:
-        own = examples.take(self._rows(examples))
-        return replace(own, targets=np.take(self.labels, own.targets)) if self.labels else own
+    def _usable(self, examples: Examples) -> Examples:
+        usable = examples.take(self._rows(examples))
+        return (
+            replace(usable, targets=np.take(self.labels, usable.targets)) if self.labels else usable
+        )
 
     def _rows(self, inputs: Inputs) -> list[int]:
-        """A corpus may lack audio, and the transcript of a sigh has no word."""
+        """The samples that have this input. A transcript without words counts as missing."""
         values = inputs.columns.get(self.reads, ())
         return [row for row, value in enumerate(values) if self.reads != "text" or words_of(value)]
 
@@ -64,10 +66,10 @@ class BimodalFusion(Model[FusionParams]):
         self._fit_members(train)
         self.weights = self._best_weights(validation)
         self._fit_members(train + validation)
-        self.context.artifacts["fusion.json"] = self._account()
+        self.context.artifacts["fusion.json"] = self._report()
 
     def predict(self, inputs: Inputs) -> np.ndarray:
-        return self._fused(self._opinions(inputs), self.weights)
+        return self._fused(self._member_predictions(inputs), self.weights)
 
     def _make_members(self) -> dict[str, Member]:
         params, context = self.params, self.context
@@ -90,25 +92,25 @@ class BimodalFusion(Model[FusionParams]):
         self.prior = (np.eye(classes)[targets] if classes else targets[:, None]).mean(axis=0)
 
     def _best_weights(self, validation: Examples) -> np.ndarray:
-        opinions, target = self._opinions(validation.inputs), self.context.target
+        predictions, target = self._member_predictions(validation.inputs), self.context.target
 
-        def merit_of(weights: np.ndarray) -> float:
-            fused = self._fused(opinions, weights)
+        def score_of(weights: np.ndarray) -> float:
+            fused = self._fused(predictions, weights)
             predicted = fused.argmax(axis=1) if target.classes else fused
-            return merit(validation.targets, predicted, target)
+            return selection_score(validation.targets, predicted, target)
 
-        return max(candidate_weights(list(self.members)), key=merit_of)
+        return max(candidate_weights(list(self.members)), key=score_of)
 
-    def _opinions(self, inputs: Inputs) -> np.ndarray:
-        return np.stack([member.opinions(inputs) for member in self.members.values()])
+    def _member_predictions(self, inputs: Inputs) -> np.ndarray:
+        return np.stack([member.predictions(inputs) for member in self.members.values()])
 
-    def _fused(self, opinions: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        fused = weighted_mean(opinions, weights, self.prior)
+    def _fused(self, predictions: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        fused = weighted_mean(predictions, weights, self.prior)
         if self.context.target.classes:
             return fused / fused.sum(axis=1, keepdims=True)  # a sentiment counts for each emotion
         return fused[:, 0]
 
-    def _account(self) -> str:
+    def _report(self) -> str:
         weights = dict(zip(self.members, self.weights.tolist(), strict=True))
         sentiments = dict(zip(self.context.target.classes, self.sentiments, strict=False))
         return json.dumps({"weights": weights, "sentiments": sentiments}, indent=2)

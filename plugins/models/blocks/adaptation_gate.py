@@ -1,4 +1,4 @@
-"""The multimodal adaptation gate, which shifts word vectors by what other modalities say."""
+"""The multimodal adaptation gate, which shifts word vectors by other modalities."""
 
 from collections.abc import Sequence
 

@@ -15,7 +15,7 @@ ROOT_EPSILON = 1e-6
 def power_normalise(z: Tensor) -> Tensor:
     """The signed square root, then unit length along the last axis.
 
-    sign(z) sqrt|z| has an infinite slope at 0; z / sqrt(|z| + epsilon) is its smooth equal.
+    sign(z) sqrt|z| has an infinite slope at 0; z / sqrt(|z| + epsilon) is a smooth approximation.
     """
     return functional.normalize(z * torch.rsqrt(z.abs() + ROOT_EPSILON), dim=-1)
 

@@ -1,4 +1,4 @@
-"""Co-attention, which weighs the positions of two sequences, each in the light of the other."""
+"""Co-attention, which weighs the positions of two sequences, each conditioned on the other."""
 
 import torch
 from torch import Tensor, nn

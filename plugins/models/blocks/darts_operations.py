@@ -20,8 +20,8 @@ class Norm(nn.BatchNorm2d):
 
     def forward(self, x: Tensor) -> Tensor:
         if self.training:
-            # A plain mean at first. The initial variance of 1 would otherwise linger for epochs on
-            # a small corpus, and over so many layers it fades the image out of the predictions.
+            # A cumulative average at first. On a small corpus the initial variance of 1 would
+            # persist for epochs, and over so many layers it shrinks the signal to nothing.
             self.steps += 1
             self.momentum = max(0.1, 1 / self.steps)
         if x.numel() == self.num_features:

@@ -1,4 +1,4 @@
-"""Checking a fusion's inner sizes before any training. Specs import this, so it stays light."""
+"""Checking a fusion's inner sizes before any training. Specs import this: no heavy imports."""
 
 from collections.abc import Mapping
 
@@ -17,9 +17,9 @@ SIZE_NAMES: dict[str, tuple[str, ...]] = {
 
 def check_fusion_sizes(fusion: str, sizes: Mapping[str, float]) -> None:
     """Raise the `ValueError` that a validator of parameters reports."""
-    if strange := sorted(sizes.keys() - SIZE_NAMES.get(fusion, ())):
+    if unknown := sorted(sizes.keys() - SIZE_NAMES.get(fusion, ())):
         raise ValueError(
-            f"the fusion {fusion} has no {strange[0]}, which fusion_sizes holds: begin from that "
+            f"the fusion {fusion} has no {unknown[0]}, which fusion_sizes holds: begin from that "
             "fusion's own preset"
         )
     for name, size in sizes.items():

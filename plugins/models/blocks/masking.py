@@ -11,7 +11,7 @@ from torch.nn.utils.rnn import pack_padded_sequence
 
 
 def real_positions(sequence: Tensor, mask: Tensor | None) -> Tensor:
-    """The mask, spelled out if it is None."""
+    """The mask, or one that is all True if it is None."""
     return sequence.new_ones(sequence.shape[:2], dtype=torch.bool) if mask is None else mask
 
 

@@ -57,7 +57,7 @@ def sinkhorn(scores: Tensor, row_mask: Tensor, column_mask: Tensor, iterations: 
 
     The scalings u and v are kept as logarithms, since exp(scores) overflows. Uniform marginals
     only add constants to them, which the last softmax cancels. There is no early stop, because
-    it would make a sample's plan depend on its batch mates.
+    it would make a sample's plan depend on the rest of its batch.
     """
     lowest = torch.finfo(scores.dtype).min
     log_v = torch.zeros_like(scores[:, :1, :])
@@ -94,7 +94,7 @@ def earth_movers_transport(
 
 @contextmanager
 def _in_single_precision() -> Iterator[None]:
-    """Whatever the recipe's precision, on any device."""
+    """Turns autocast off, on every device."""
     with ExitStack() as stack:
         for device in filter(torch.is_autocast_enabled, ("cpu", "cuda", "mps")):
             stack.enter_context(torch.autocast(device, enabled=False))
@@ -106,8 +106,8 @@ def _barycentric_map(
 ) -> NDArray[np.float64]:
     """The exact plan between two sets of points, with each row scaled to sum to 1.
 
-    Equal sources travel as one point. Apart, they would tie and rounding would say which goes
-    where, as in the ablation of section 8.6 that repeats one vector at every position.
+    Equal sources are merged into one point. Otherwise they tie, and rounding decides the plan.
+    This happens in the ablation of section 8.6 that repeats one vector at every position.
     """
     points, point_of_row, counts = np.unique(
         source, axis=0, return_inverse=True, return_counts=True

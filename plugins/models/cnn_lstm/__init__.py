@@ -6,7 +6,7 @@ from harness import ModelSpec, Recipe, hookimpl
 
 
 class CnnLstmParams(Recipe):
-    members: PositiveInt = 21  # each on a bootstrap sample; a lone one learns from everything
+    members: PositiveInt = 21  # each on a bootstrap sample; a single one gets all samples
     coefficients: int = Field(default=40, ge=1, le=128)
     segment_frames: int = Field(default=224, ge=32)
     channels: tuple[PositiveInt, ...] = Field(

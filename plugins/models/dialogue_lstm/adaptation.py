@@ -1,6 +1,6 @@
 """PCA-CCA between two corpora's frames: Verkholyak 2021, section 5.2.1, after Sagha et al. 2016.
 
-Every step is linear, so each corpus's mean and covariance are all that it takes.
+Every step is linear, so each corpus's mean and covariance are sufficient.
 """
 
 from collections.abc import Iterable
@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-LEAST_VARIANCE = 1e-6  # as a share of the largest: whitening must not blow up rounding errors
+MIN_VARIANCE = 1e-6  # as a share of the largest: whitening must not blow up rounding errors
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Projection:
 
 
 def pca_cca(source: Moments, target: Moments, components: int) -> tuple[Projection, Projection]:
-    """The source's way and the target's into their shared space.
+    """The projections of the source and of the target into their shared space.
 
     The frames of both corpora are seen once on the source's principal axes and once on the
     target's. CCA pairs the directions in which these two views agree best.
@@ -69,5 +69,5 @@ def _principal_axes(corpus: Moments, count: int) -> np.ndarray:
 
 def _whitened(axes: np.ndarray, frames: Moments) -> np.ndarray:
     """Other axes of the same subspace, on which the frames are uncorrelated and of variance 1."""
-    variances, turned = np.linalg.eigh(axes.T @ frames.covariance @ axes)
-    return axes @ turned / np.sqrt(np.maximum(variances, LEAST_VARIANCE * variances.max()))
+    variances, rotation = np.linalg.eigh(axes.T @ frames.covariance @ axes)
+    return axes @ rotation / np.sqrt(np.maximum(variances, MIN_VARIANCE * variances.max()))

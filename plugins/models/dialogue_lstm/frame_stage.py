@@ -29,7 +29,7 @@ class FrameStage(NetworkModel[FrameRecipe]):
         super().fit(self._with_own_labels(train), self._with_own_labels(validation))
 
     def fit_on_source(self, params: SourceParams, dimension: Dimension, train: Inputs) -> None:
-        """Regress the source's ratings. The task's training part only shows what it sounds like."""
+        """Regress the source's ratings. `train` only serves normalisation and adaptation."""
         source, traces = _source(params)
         target = Speech.of(train)
         source_scaler, self.scaler = _scaler(source, train), _scaler(target, train)
@@ -55,9 +55,9 @@ class FrameStage(NetworkModel[FrameRecipe]):
     def predict(self, inputs: Inputs) -> np.ndarray:
         cut = self._windows(inputs)
         unlabelled = _examples(cut, np.zeros(len(cut)))
-        opinions = super().predict(unlabelled.inputs)
-        totals = np.zeros((len(inputs), *opinions.shape[1:]))
-        np.add.at(totals, unlabelled.groups, opinions)
+        predictions = super().predict(unlabelled.inputs)
+        totals = np.zeros((len(inputs), *predictions.shape[1:]))
+        np.add.at(totals, unlabelled.groups, predictions)
         return (totals.T / np.bincount(unlabelled.groups)).T
 
     def _windows(self, inputs: Inputs) -> list[Window]:
@@ -77,7 +77,7 @@ class FrameStage(NetworkModel[FrameRecipe]):
 
 
 def _scaler(speech: Speech, task: Inputs) -> StandardScaler | None:
-    """Without dialogues, z-scores are by the corpus: a lone clip's own would erase its level."""
+    """Without dialogues, scale by the corpus: a clip's own z-scores would erase its level."""
     return None if has_dialogues(task) else speech.scaler()
 
 
@@ -90,9 +90,9 @@ def _examples(cut: Sequence[Window], targets: np.ndarray) -> Examples:
 def _source(params: SourceParams) -> tuple[Speech, Sequence[Trace]]:
     if isinstance(params.source, Path):
         recordings, traces = zip(*read_source(params.source), strict=True)
-        return Speech.apart(descriptors(recordings)), traces
+        return Speech.one_stream_each(descriptors(recordings)), traces
     random = np.random.default_rng(0)
     noise = list(random.normal(size=(4, 300, DESCRIPTORS)))
     seconds = np.linspace(0, 3, 10)
     made_up = [Trace(seconds, {"activation": random.uniform(-1, 1, 10)}) for _ in noise]
-    return Speech.apart(noise), made_up
+    return Speech.one_stream_each(noise), made_up

@@ -14,7 +14,7 @@ def log_probabilities(ratings: np.ndarray, scale: Scale, temperature: float) -> 
 
     A level's log-odds against the one below are (rating − their threshold) / temperature. So at
     any temperature the likeliest class is the one that thresholding gives, which a normal
-    distribution around the rating would not ensure: a wide one starves the middle class.
+    distribution around the rating would not ensure: a wide one never picks the middle class.
     """
     steps = (ratings[:, None] - scale.thresholds) / temperature
     logits = np.pad(steps.cumsum(axis=1), ((0, 0), (1, 0)))
@@ -22,10 +22,10 @@ def log_probabilities(ratings: np.ndarray, scale: Scale, temperature: float) -> 
 
 
 def likeliest_temperature(ratings: np.ndarray, classes: np.ndarray, scale: Scale) -> float:
-    def surprise(temperature: float) -> float:
+    def log_loss(temperature: float) -> float:
         return -log_probabilities(ratings, scale, temperature)[range(len(classes)), classes].mean()
 
-    return float(minimize_scalar(surprise, bounds=TEMPERATURES).x)
+    return float(minimize_scalar(log_loss, bounds=TEMPERATURES).x)
 
 
 def central_ratings(classes: np.ndarray, scale: Scale) -> np.ndarray:

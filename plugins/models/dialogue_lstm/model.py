@@ -57,15 +57,16 @@ class StagedModel(Model[SourceParams | OwnDialogueParams]):
     def _fit_on_own_labels(
         self, params: OwnDialogueParams, train: Examples, validation: Examples
     ) -> None:
-        """On its own training turns a first stage is nearly always right, and a second would learn
-        to copy it. So each of them gets its state from a first stage that never heard it.
+        """The second stage trains on out-of-fold predictions of the first.
+
+        On its own training turns the first is nearly always right, so the second would copy it.
         """
         folds = _inner_folds(train, params.inner_folds)
         self.trainings = len(folds) + 2
         states = np.empty((len(train), self.context.target.width))
-        for heard, held in folds:
-            stage = self._own_frames(train.take(heard), validation)
-            states[held] = stage.predict(train.take(held)).reshape(len(held), -1)
+        for fit_rows, held_out in folds:
+            stage = self._own_frames(train.take(fit_rows), validation)
+            states[held_out] = stage.predict(train.take(held_out)).reshape(len(held_out), -1)
         self.frames = self._own_frames(train, validation)
         self._fit_turns(params, states, train, validation)
 
@@ -85,17 +86,19 @@ class StagedModel(Model[SourceParams | OwnDialogueParams]):
 
     @contextmanager
     def _stage_context(self) -> Iterator[Context]:
-        """For the next training. Progress counts as if every training took as many steps."""
-        whole, number = self.context, self.trained
+        """The next training's context. Progress assumes that all trainings are equally long."""
+        parent, number = self.context, self.trained
         context = replace(
-            whole,
-            target=Target(name=RATING) if self.scale else whole.target,
-            progress=lambda done, most: whole.progress(number * most + done, self.trainings * most),
+            parent,
+            target=Target(name=RATING) if self.scale else parent.target,
+            progress=lambda done, most: parent.progress(
+                number * most + done, self.trainings * most
+            ),
             curve=[],
-            device_used=whole.device,
+            device_used=parent.device,
         )
         yield context
-        whole.curve += [{"member": number, **epoch} for epoch in context.curve]
+        parent.curve += [{"member": number, **epoch} for epoch in context.curve]
         self.trained += 1
 
 
@@ -107,7 +110,7 @@ def _with_ratings(examples: Examples, scale: Scale) -> Examples:
 
 
 def _inner_folds(train: Examples, count: int) -> list[tuple[np.ndarray, np.ndarray]]:
-    """By group, as the test's speakers are new too; by dialogue if all are of one group."""
+    """Folds by group, as test speakers are unseen too; by dialogue if there is one group."""
     for names in (train.groups, train.dialogue):
         if (distinct := len(set(names))) > 1:
             return list(GroupKFold(min(count, distinct)).split(train.ids, groups=names))

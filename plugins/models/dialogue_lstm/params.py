@@ -1,4 +1,4 @@
-"""The parameters of the two stages. Specs import this, so it stays light."""
+"""The parameters of the two stages. Specs import this: no heavy imports."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -62,7 +62,7 @@ class SourceParams(StagedParams):
     # A folder, so that a result's key covers the recordings and tables as well as their manifest.
     source: Literal["random:corpus"] | Path | None = None
     components: int | None = Field(default=None, ge=1, le=DESCRIPTORS)  # of PCA-CCA; None for none
-    dimension: Dimension | None = None  # only for a task that does not tell it
+    dimension: Dimension | None = None  # only if the target does not name it
 
     smoke: ClassVar[Mapping[str, Any]] = {"source": MADE_UP, "frames": FrameRecipe.smoke}
 

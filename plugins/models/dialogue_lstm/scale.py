@@ -1,4 +1,4 @@
-"""The rating scale of Verkholyak 2021, section 5.3, and which targets lie on it. It stays light."""
+"""The rating scale of Verkholyak 2021, section 5.3, and the targets on it. No heavy imports."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -30,7 +30,7 @@ class Scale:
 
 
 def levels_of(target: Target) -> tuple[tuple[int, ...], Dimension | None]:
-    """Each class's rank, and the dimension if the target tells it. Errors follow a model's name."""
+    """Each class's rank, and the dimension if the target names it. Errors follow a model's name."""
     names = [name.casefold() for name in target.classes]
     order = next((each for each in (LEVELS, POLARITIES) if sorted(each) == sorted(names)), None)
     own: Dimension | None = "valence" if order == POLARITIES else DIMENSIONS.get(target.name)
@@ -44,7 +44,7 @@ def levels_of(target: Target) -> tuple[tuple[int, ...], Dimension | None]:
 
 
 def scale_of(target: Target, dimension: Dimension | None) -> Scale:
-    """`dimension` is what the user says that the target is."""
+    """The target's scale. `dimension` is the user's setting, if any."""
     ranks, own = levels_of(target)
     if own and dimension not in (own, None):
         raise BenchError(f"is set to predict {dimension}, but the task's classes are of {own}")

@@ -1,4 +1,4 @@
-"""The user's source corpus: recordings of one speaker each, rated as they go on."""
+"""The user's source corpus: recordings of one speaker each, rated continuously."""
 
 import posixpath
 from collections import Counter
@@ -45,7 +45,7 @@ class Trace:
 
 
 def read_source(folder: Path) -> list[tuple[Audio, Trace]]:
-    """In the order of the recordings' hashes, so that the manifest's does not matter."""
+    """The rated recordings, sorted by hash so that the manifest's order does not matter."""
     manifest, files = _inventory(folder)
     table = read_table(manifest.path, header=lambda names: set(COLUMNS) <= set(names))
 
@@ -128,7 +128,7 @@ def _numbers(name: str, cells: Sequence[str], rows: Sequence[int], mark: str | N
 
 
 def _refuse(rows: Sequence[int], wrong: np.ndarray, cause: str) -> None:
-    """Only the first is named: a table on another scale is wrong in thousands of rows."""
+    """Report the first wrong row only: a table on another scale has thousands."""
     if wrong.any():
         raise BenchError(f"row {rows[int(wrong.argmax())]}: {cause}")
 

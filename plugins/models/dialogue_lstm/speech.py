@@ -27,7 +27,7 @@ def has_dialogues(inputs: Inputs) -> bool:
 
 
 def in_spoken_order(inputs: Inputs, *by: str) -> list[list[int]]:
-    """The rows that are equal in the inputs `by`. Simultaneous turns go by their sound's hash."""
+    """Rows grouped by the inputs `by`, in turn order. The audio's hash breaks ties."""
     together = defaultdict(list)
     places = [(at, audio.digest) for at, audio in zip(inputs.turn_order, inputs.audio, strict=True)]
     for row in sorted(range(len(inputs)), key=places.__getitem__):
@@ -37,13 +37,13 @@ def in_spoken_order(inputs: Inputs, *by: str) -> list[list[int]]:
 
 @dataclass(frozen=True)
 class Speech:
-    """Recordings as (frames, descriptors). A stream lists some, as they follow each other."""
+    """Recordings as (frames, descriptors). A stream lists consecutive recordings."""
 
     recordings: Sequence[np.ndarray]
     streams: Sequence[Sequence[int]]
 
     @classmethod
-    def apart(cls, recordings: Sequence[np.ndarray]) -> "Speech":
+    def one_stream_each(cls, recordings: Sequence[np.ndarray]) -> "Speech":
         return cls(recordings, [[row] for row in range(len(recordings))])
 
     @classmethod
@@ -52,7 +52,7 @@ class Speech:
         recordings = descriptors(inputs.audio)
         if has_dialogues(inputs):
             return cls(recordings, in_spoken_order(inputs, "dialogue", "speaker"))
-        return cls.apart(recordings)
+        return cls.one_stream_each(recordings)
 
     def scaler(self) -> StandardScaler:
         return frame_scaler(self.recordings)
@@ -65,17 +65,17 @@ class Speech:
         for stream in self.streams:
             turns = [self.recordings[row] for row in stream]
             own = scaler or frame_scaler(turns)
-            yield [_of_equal_length((frames - own.mean_) / own.scale_) for frames in turns]
+            yield [_l2_normalised((frames - own.mean_) / own.scale_) for frames in turns]
 
 
-def _of_equal_length(frames: np.ndarray) -> np.ndarray:
+def _l2_normalised(frames: np.ndarray) -> np.ndarray:
     """Length √descriptors, not 1: the values then have the size that they have after PCA-CCA."""
     size = np.sqrt(np.mean(frames**2, axis=1, keepdims=True))
     return frames / np.maximum(size, 1e-6)
 
 
 class Window(NamedTuple):
-    """It reaches back into its stream's earlier recordings, and is shorter where there are none."""
+    """The LSTM's input. It extends into earlier recordings of its stream, if there are any."""
 
     steps: np.ndarray  # a view of the stream, so that a frame is in memory only once
     recording: int  # in which it ends
@@ -92,9 +92,9 @@ def windows(
         start = 0
         for row, frames, steps in zip(rows, turns, averaged, strict=True):
             for end in _window_ends(len(steps), recipe.hop_steps):
-                heard = stream[: start + end][-recipe.context_steps :]
+                context = stream[: start + end][-recipe.context_steps :]
                 last_frame = min(end * recipe.frames_per_step, len(frames))
-                yield Window(heard, row, last_frame / FRAMES_PER_SECOND)
+                yield Window(context, row, last_frame / FRAMES_PER_SECOND)
             start += len(steps)
 
 

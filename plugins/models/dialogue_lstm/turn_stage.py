@@ -49,7 +49,7 @@ def with_states(samples: Samples, states: np.ndarray) -> Samples:
 
 
 class TurnStage(NetworkModel[TurnRecipe]):
-    """It reads samples `with_states`."""
+    """The second stage. Its samples come from `with_states`."""
 
     def prepare(self, train: Examples) -> None:
         self.scaler = StandardScaler().fit(train["state"])

@@ -1,4 +1,4 @@
-"""Apart from model.py, so that the branches alone load no image library."""
+"""The model with the image. Separate from model.py, which then loads no image library."""
 
 from harness import Columns, Inputs
 

@@ -26,7 +26,7 @@ from .spectral import band_statistics, log_spectrum
 from .temporal import log_determinants, mode_statistics, permutation_entropy
 from .wavelets import ClusterShares, relative_energy, wavelet_statistics
 
-# The features that a signal has by itself. Their settings are the function's arguments.
+# The features that need no fitting. Their settings are the function's arguments.
 FEATURES: dict[type[Params], Callable[..., np.ndarray]] = {
     kinds.Spectrum: log_spectrum,
     kinds.Scattering: log_scattering,

@@ -1,6 +1,6 @@
 """The wavelet scattering transform of Andén and Mallat 2014, averaged over the whole signal.
 
-The first order is a spectrum. The second says at what pace each band's amplitude varies, which
+The first order is a spectrum. The second says how fast each band's amplitude varies, which
 tells spikes and bursts from a steady rhythm of the same power.
 """
 
@@ -16,7 +16,7 @@ HIGHEST = 0.4  # cycles a point: the centre of the first wavelet
 
 def log_scattering(signal: Signal, octaves: int, per_octave: int) -> np.ndarray:
     centres = HIGHEST * 2 ** (-np.arange(octaves * per_octave) / per_octave)
-    paces = HIGHEST * 2.0 ** -np.arange(octaves + 1)
+    modulations = HIGHEST * 2.0 ** -np.arange(octaves + 1)
     features = []
     for channel in signal.values:
         envelopes = _envelopes(channel, centres, width=0.5 / per_octave)
@@ -24,7 +24,7 @@ def log_scattering(signal: Signal, octaves: int, per_octave: int) -> np.ndarray:
         features.append(strengths)
         for envelope, strength, centre in zip(envelopes, strengths, centres, strict=True):
             # An envelope holds nothing faster than its own band.
-            slower = paces[paces < centre]
+            slower = modulations[modulations < centre]
             features.append(_envelopes(envelope / (strength + FLOOR), slower, 0.5).mean(axis=1))
     return log(np.concatenate(features))
 

@@ -1,4 +1,4 @@
-"""Features from the signal's course in time."""
+"""Time-domain features."""
 
 import math
 from collections.abc import Sequence

@@ -15,7 +15,7 @@ class ConvNet(nn.Module):
         super().__init__()
         self.layers = nn.Sequential()
         for filters, points in params.blocks:
-            # None, unless the window has become too short for the filter.
+            # No padding, unless the window has become too short for the filter.
             padding = max(0, points + FEWEST_STEPS - length) // 2
             self.layers += nn.Sequential(
                 nn.Conv1d(channels, filters, points, padding=padding, bias=not params.batch_norm),

@@ -17,7 +17,7 @@ def normalised(text: str) -> str:
 
 
 def words_of(text: str) -> list[str]:
-    """In lower case, without punctuation. A contraction is one word, and a hyphen parts two."""
+    """In lower case, without punctuation. A contraction is one word, and a hyphen splits one."""
     return WORD.findall(normalised(text).lower())
 
 
@@ -36,7 +36,7 @@ class Lexicon:
             spelling = " ".join(INNER_HYPHEN.sub(" ", normalised(term).lower()).split())
             self.terms[spelling].add(columns[category])
         self.has_stems = any(term.endswith("*") for term in self.terms)
-        self.longest_from: dict[str, int] = {}  # a phrase's words at most, by its first
+        self.longest_from: dict[str, int] = {}  # the longest phrase's length, by first word
         for first, *rest in filter(None, map(str.split, self.terms)):
             self.longest_from[first] = max(self.longest_from.get(first, 1), 1 + len(rest))
 

@@ -81,13 +81,13 @@ def _entries(line: str, names: dict[int, str]) -> list[tuple[str, str]]:
         raise BenchError("expected a word, a tab, and its categories' numbers")
     term, listed = filter(None, match.groups())
     numbers = [int(number) for number in listed.split()]
-    if strange := set(numbers) - names.keys():
-        raise BenchError(f"there is no category {min(strange)}")
+    if unknown := set(numbers) - names.keys():
+        raise BenchError(f"there is no category {min(unknown)}")
     return [(term, names[number]) for number in numbers]
 
 
 class Scores:
-    """LIWC-22's results. A model knows a sample by its text alone, so that is what finds a row."""
+    """LIWC-22's results. Rows are looked up by text, as a model sees no sample ids."""
 
     def __init__(self, path: Path) -> None:
         self.path = path

@@ -23,13 +23,13 @@ class WordVectors(Protocol):
 def mean_vectors(texts: Sequence[str], source: Checkpoint) -> np.ndarray:
     """(texts, width), with zeros for a text none of whose words has a vector.
 
-    Nothing is fitted, so each text's is kept, and `source` is read only if a text is new.
+    Nothing is fitted, so the vectors are cached, and `source` is read only if a text is new.
     """
     return np.stack(cached_features(mean_vector, texts, source=source))
 
 
 def require_known_words(texts: Sequence[str], source: Checkpoint) -> None:
-    """For the training texts: vectors of another language would leave nothing to learn from."""
+    """Raise if most of the texts have no known word, as with vectors of another language."""
     unknown = np.count_nonzero(~mean_vectors(texts, source).any(axis=1))
     empty = sum(not WORD.search(text) for text in texts)
     if unknown - empty > (len(texts) - empty) / 2:

@@ -29,16 +29,16 @@ def polarity_scores(texts: Sequence[str], classifier: Checkpoint, device: str) -
 
 def polarity(text: str, classifier: Checkpoint, device: str) -> np.ndarray:
     rows = []
-    for sentence in sentences_of(text.replace("’", "'")):  # their negations have the plain one
+    for sentence in sentences_of(text.replace("’", "'")):  # the scorers expect straight ones
         vader = _vader().polarity_scores(sentence)
-        lean = _lean(sentence, classifier, device)
-        rows.append([*(vader[name] for name in VADER_SCORES), *TextBlob(sentence).sentiment, lean])
+        score = _classifier_score(sentence, classifier, device)
+        rows.append([*(vader[name] for name in VADER_SCORES), *TextBlob(sentence).sentiment, score])
     return np.mean(rows, axis=0) if rows else np.zeros(7)
 
 
 @torch.no_grad()
-def _lean(sentence: str, classifier: Checkpoint, device: str) -> float:
-    """The probability of "positive" less that of "negative"."""
+def _classifier_score(sentence: str, classifier: Checkpoint, device: str) -> float:
+    """The probability of "positive" minus that of "negative"."""
     model, (negative, positive) = _classifier(classifier, device)
     tokens = batch_of_one(sentence, classifier, MAX_TOKENS, device)
     probabilities = model(tokens).logits[0].softmax(dim=0)
@@ -51,7 +51,7 @@ _vader = cache(SentimentIntensityAnalyzer)
 @lru_cache(maxsize=1)
 @fixed_seed()
 def _classifier(checkpoint: Checkpoint, device: str) -> tuple[Any, list[int]]:
-    """The model, and where it has the `LABELS`."""
+    """The model, and the indices of its `LABELS`."""
     if checkpoint.scheme == "random":
         config = AutoConfig.for_model(
             checkpoint.name, **RANDOM_SIZES, id2label=dict(enumerate(LABELS))
@@ -59,9 +59,9 @@ def _classifier(checkpoint: Checkpoint, device: str) -> tuple[Any, list[int]]:
         model = AutoModelForSequenceClassification.from_config(config)
     else:
         model = load_pretrained(AutoModelForSequenceClassification, checkpoint)
-    places = {label.lower(): place for place, label in model.config.id2label.items()}
-    if not places.keys() >= {*LABELS}:
+    indices = {label.lower(): index for index, label in model.config.id2label.items()}
+    if not indices.keys() >= {*LABELS}:
         raise BenchError(
-            f"{checkpoint} must have the labels negative and positive, not {', '.join(places)}."
+            f"{checkpoint} must have the labels negative and positive, not {', '.join(indices)}."
         )
-    return model.eval().to(device), [places[label] for label in LABELS]
+    return model.eval().to(device), [indices[label] for label in LABELS]

@@ -59,7 +59,7 @@ class RawEeg:
 def windows(values: np.ndarray, length: int) -> np.ndarray:
     """The fewest evenly spaced windows that cover (channels, time): (windows, channels, length).
 
-    A shorter signal is mirrored to fill one, as a flat filling would show how long it is.
+    A shorter signal is mirrored to fill one, as zero padding would reveal its length.
     """
     values = np.pad(values, ((0, 0), (0, max(0, length - values.shape[1]))), mode="symmetric")
     points = values.shape[1]

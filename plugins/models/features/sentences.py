@@ -1,4 +1,4 @@
-"""A text in pieces that a model of single sentences can read."""
+"""Splitting a text into sentences."""
 
 import re
 from textwrap import wrap
@@ -8,5 +8,5 @@ LONGEST = 400  # characters, so that a piece has fewer than the usual limit of 5
 
 
 def sentences_of(text: str) -> list[str]:
-    """Nothing is left out: an endless sentence, as in a bare transcript, is cut between words."""
+    """A very long sentence, as in a transcript without punctuation, is split between words."""
     return [piece for part in BREAK.split(text) for piece in wrap(" ".join(part.split()), LONGEST)]

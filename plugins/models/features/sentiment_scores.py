@@ -45,7 +45,7 @@ def sentiwordnet_scores(
 
 
 def sentiws_scores(tokens: Sequence[Token], lexicon: SentiWs, *, negation: bool) -> list[float]:
-    """It lists its words' inflections, and so needs no tagger."""
+    """SentiWS lists inflections, so the tokens need no tags."""
     signed = _signed(tokens, GERMAN_NEGATIONS if negation else ())
     return [sign * score for token, sign in signed if (score := lexicon.get(token.word))]
 
@@ -59,7 +59,7 @@ def sentiws_statistics(scores: Sequence[float]) -> list[float]:
 
 
 def _signed(tokens: Sequence[Token], negations: Collection[str]) -> Iterator[tuple[Token, int]]:
-    """A negation has no score of its own. It turns that of the very next word."""
+    """A negation has no score of its own. It flips the sign of the next word's."""
     sign = 1
     for token in tokens:
         if token.word not in negations:

@@ -11,7 +11,7 @@ from harness import UnavailableError, cached_features
 
 from .lexicon import normalised
 
-# Contractions are parted as in the Penn Treebank: "didn't" is "did" and "n't".
+# Contractions are split as in the Penn Treebank: "didn't" is "did" and "n't".
 TOKEN = re.compile(r"\w+?(?=n't\b)|n't\b|(?<=\w)'(?:s|m|d|re|ve|ll)\b|\w+(?:-\w+)*|[.!?]", re.I)
 WORDNET_CLASSES = {"NN": "n", "VB": "v", "JJ": "a", "RB": "r"}  # by a Penn tag's start
 
@@ -27,7 +27,7 @@ def plain_tokens(text: str) -> list[Token]:
 
 
 def tagged_tokens(texts: Sequence[str]) -> list[list[Token]]:
-    return [[Token(*row) for row in kept.tolist()] for kept in cached_features(tags, texts)]
+    return [[Token(*row) for row in cached.tolist()] for cached in cached_features(tags, texts)]
 
 
 def tags(text: str) -> np.ndarray:

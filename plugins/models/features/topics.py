@@ -1,4 +1,4 @@
-"""What a text is about: the topic features of Ilias 2024, section 4.2.1.1."""
+"""The topic features of Ilias 2024, section 4.2.1.1."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -55,7 +55,7 @@ def sentence_vector(text: str, encoder: Checkpoint, device: str) -> np.ndarray:
 
 @lru_cache(maxsize=1)
 def _sentence_encoder(encoder: Checkpoint, device: str) -> Any:
-    from sentence_transformers import SentenceTransformer  # seconds, which a cached run saves
+    from sentence_transformers import SentenceTransformer  # slow, so only on a cache miss
 
     TextEncoder(encoder)  # refuses missing weights, which the library would draw at random
     return SentenceTransformer(encoder.location, revision=encoder.revision, device=device)

@@ -59,7 +59,7 @@ def _read(path: Path) -> Any:
         start = file.read(4096)
     if start.startswith(FASTTEXT_MARK):
         return load_facebook_vectors(str(path))
-    # Not told by its name: text in a .bin file would pass for finite numbers.
+    # Detected by content: text in a .bin file would otherwise be read as valid numbers.
     if BINARY.search(start):  # word2vec cuts long words mid-letter
         return KeyedVectors.load_word2vec_format(str(path), binary=True, unicode_errors="replace")
 

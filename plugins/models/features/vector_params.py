@@ -1,4 +1,4 @@
-"""The parameters of a model that reads mean word vectors. Specs import this, so it stays light."""
+"""The parameters of a model that reads mean word vectors. Specs import this: no heavy imports."""
 
 from collections.abc import Mapping
 from importlib.util import find_spec

@@ -1,4 +1,4 @@
-"""What the two branches read."""
+"""The inputs of the text branch and the acoustic branch."""
 
 import re
 from difflib import SequenceMatcher
@@ -14,7 +14,7 @@ PAUSE = re.compile(r"\([\d.:]+\)")  # such as (..) and (1.5)
 def marked_words(spoken: str, text: str) -> tuple[list[str], np.ndarray]:
     """The words as spoken, and 1 for each that the clean `text` leaves out."""
     words = words_of(PAUSE.sub(" ", spoken))
-    # Matched from the end, as of two equal words it is the first that was abandoned.
+    # Matched from the end: when a word is repeated, the first one is the disfluency.
     matcher = SequenceMatcher(None, words[::-1], words_of(text)[::-1], autojunk=False)
     disfluent = np.ones(len(words))
     for start, _, size in matcher.get_matching_blocks():

@@ -1,4 +1,4 @@
-"""Probes of a frozen encoder's inner layers, which keep what its last one has left behind."""
+"""Probes of a frozen encoder's inner layers, which hold information that its last one drops."""
 
 from pydantic import PositiveInt
 

@@ -1,4 +1,4 @@
-"""The floor of every board."""
+"""The majority baseline, which every board shows."""
 
 from harness import ModelSpec, hookimpl
 

@@ -30,7 +30,7 @@ class LexiconParams(MultimodalBertParams):
         self.open_lexicon()
 
     def open_lexicon(self) -> Any:
-        """What maps texts to their features."""
+        """The callable that maps texts to their features."""
         from ..features.liwc import liwc
         from ..features.word_lists import empath, nrc
 

@@ -1,4 +1,4 @@
-"""The adapters that every kind of injected feature builds on."""
+"""The base classes for each kind of injected feature."""
 
 from abc import abstractmethod
 from typing import Any, TypeVar
@@ -39,7 +39,7 @@ class FeatureVectorModel(MultimodalBertModel[P]):
 
     @abstractmethod
     def measure(self, inputs: Inputs) -> Any:
-        """What the transformer reads, a row a sample."""
+        """The input of `transformer`, one row per sample."""
 
     def transformer(self) -> Any:
         """The step from measurements to features, which is fitted on the training part."""

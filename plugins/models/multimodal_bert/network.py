@@ -12,7 +12,7 @@ from . import MultimodalBertParams
 
 
 class Modality(NamedTuple):
-    """What turns a column into h, (batch, `width`)."""
+    """The encoder that maps a column to h, (batch, `width`)."""
 
     encoder: nn.Module
     width: int

@@ -14,7 +14,7 @@ P = TypeVar("P", bound=ProbeParams)
 
 
 class Probe(EstimatorModel[P]):
-    """A subclass says which `features` the head sees."""
+    """A scaler and a linear model or an SVM. A subclass implements `features`."""
 
     def classifier(self) -> Pipeline:
         weights = "balanced" if self.params.balanced else None

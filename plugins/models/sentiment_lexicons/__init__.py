@@ -17,14 +17,14 @@ from .params import (
 
 
 class TranslatingSpec(MultilingualSpec):
-    """A model that only fits a task whose texts it can bring into its scorers' languages."""
+    """A model that only fits a task whose texts it can translate for its scorers."""
 
     def misfit(self, task: TaskSpec, params: Params | None = None) -> str | None:
         if reason := ModelSpec.misfit(self, task, params):
             return reason
         if not isinstance(params, TranslatingParams):  # the user may yet name a translator
             return None
-        reason = params.language_misfit(task.corpus.language)
+        reason = params.language_problem(task.corpus.language)
         return reason and f"{self.name} {reason}"
 
 

@@ -35,11 +35,11 @@ class BaselineModel(ChoosingModel[BaselineParams]):
         return np.hstack([of_kind[name](inputs.text) for name in self.params.features], dtype=float)
 
     def _mean_vectors(self, texts: Sequence[str]) -> np.ndarray:
-        assert self.params.word_vectors  # `check_available` has seen to it
+        assert self.params.word_vectors  # ensured by `check_available`
         return mean_vectors(texts, self.params.word_vectors)
 
     def _polarity(self, texts: Sequence[str]) -> np.ndarray:
-        from ..features.polarity import polarity_scores  # torch, which the others do without
+        from ..features.polarity import polarity_scores  # imports torch, so only when needed
 
         assert self.params.sentence_classifier
         english = in_language("en", texts, self.params, self.context)

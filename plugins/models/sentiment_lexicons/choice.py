@@ -13,7 +13,7 @@ from sklearn.svm import SVC, SVR, LinearSVC, LinearSVR
 from harness import EstimatorModel, Examples
 
 from ..estimators import on_standardised_targets
-from ..text_vectors.merit import merit
+from ..text_vectors.merit import selection_score
 from .params import ChoiceParams, Classifier
 
 P = TypeVar("P", bound=ChoiceParams)
@@ -23,7 +23,7 @@ KERNELS = ("poly", "rbf", "sigmoid")
 
 
 class ChoosingModel(EstimatorModel[P]):
-    """Chooses with the validation part held out, then learns from both parts."""
+    """Selects a classifier on the validation part, then refits it on both parts."""
 
     def preparation(self) -> TransformerMixin:
         """What turns the `features` into the classifier's input."""
@@ -34,16 +34,19 @@ class ChoosingModel(EstimatorModel[P]):
         super().fit(train, validation)
 
     def choose(self, train: Examples, validation: Examples) -> None:
-        """Leave in `estimator` the candidate that, fitted on `train`, does best on `validation`."""
+        """Set `estimator` to the candidate that, fitted on `train`, does best on `validation`."""
         preparation = self.preparation()
-        seen = preparation.fit_transform(self.features(train.inputs))
-        unseen = preparation.transform(self.features(validation.inputs))
+        x_train = preparation.fit_transform(self.features(train.inputs))
+        x_validation = preparation.transform(self.features(validation.inputs))
         heads = {
-            (kind, c): self.head(kind, c).fit(seen, train.targets)
+            (kind, c): self.head(kind, c).fit(x_train, train.targets)
             for kind in self.params.classifiers
             for c in self.params.c
         }
-        kind, c = max(heads, key=lambda key: self.merit(heads[key].predict(unseen), validation))
+        kind, c = max(
+            heads,
+            key=lambda key: self.selection_score(heads[key].predict(x_validation), validation),
+        )
         self.estimator = Pipeline([("preparation", preparation), ("head", heads[kind, c])])
         self.context.artifacts["classifier.txt"] = f"{kind}, C = {c:g}\n"
 
@@ -57,8 +60,8 @@ class ChoosingModel(EstimatorModel[P]):
         heads = _classifiers if self.context.target.classes else _regressors
         return heads(c)[kind]
 
-    def merit(self, predicted: np.ndarray, truth: Examples) -> float:
-        return merit(truth.targets, predicted, self.context.target)
+    def selection_score(self, predicted: np.ndarray, truth: Examples) -> float:
+        return selection_score(truth.targets, predicted, self.context.target)
 
 
 def _classifiers(c: float) -> dict[str, Any]:
@@ -85,11 +88,11 @@ def best_subset(width: int, score: Callable[[Subset], float], beam: int, largest
 
     Each size extends the `beam` best subsets of the size before, so a wide beam tries them all.
     """
-    merits: dict[Subset, float] = {}
+    scores: dict[Subset, float] = {}
     best: list[Subset] = [()]
     for _ in range(min(width, largest)):
         larger = {tuple(sorted([*s, new])) for s in best for new in range(width) if new not in s}
         tried = {subset: score(subset) for subset in sorted(larger)}
         best = sorted(tried, key=tried.__getitem__, reverse=True)[:beam]
-        merits |= tried
-    return max(merits, key=merits.__getitem__)
+        scores |= tried
+    return max(scores, key=scores.__getitem__)

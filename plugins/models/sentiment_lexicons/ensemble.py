@@ -25,19 +25,19 @@ class NestedEnsemble(Model[EnsembleParams]):
         self.class_counts = np.bincount(examples.targets, minlength=self.context.target.width)
         splits = StratifiedGroupKFold(folds).split(examples.ids, examples.targets, examples.groups)
         self.ensembles = [
-            self._ensemble(number, examples.take(seen), examples.take(unseen))
-            for number, (seen, unseen) in enumerate(splits)
+            self._ensemble(number, examples.take(fit_rows), examples.take(held_out))
+            for number, (fit_rows, held_out) in enumerate(splits)
         ]
 
-    def _ensemble(self, fold: int, seen: Examples, unseen: Examples) -> list[ChoosingModel[Any]]:
-        """Its members never learn from `unseen`: that is how the ensembles differ."""
+    def _ensemble(self, fold: int, train: Examples, held_out: Examples) -> list[ChoosingModel[Any]]:
+        """One fold's ensemble. Its members are not refitted on `held_out`, so the folds differ."""
         members: dict[str, ChoosingModel[Any]] = {
             "lexicons": LexiconModel(self.params, replace(self.context, artifacts={})),
             "tfidf": TfidfModel(self.params.tfidf, replace(self.context, artifacts={})),
             "baseline": BaselineModel(self.params, replace(self.context, artifacts={})),
         }
         for name, member in members.items():
-            member.choose(seen, unseen)
+            member.choose(train, held_out)
             for file, text in member.context.artifacts.items():
                 self.context.artifacts[f"fold_{fold}_{name}_{file}"] = text
             self.context.device_used = member.context.device_used or self.context.device_used
@@ -48,8 +48,8 @@ class NestedEnsemble(Model[EnsembleParams]):
             [member.estimator.predict(member.features(inputs)) for member in ensemble]
             for ensemble in self.ensembles
         ]
-        verdicts = [vote_shares(np.array(own), self.class_counts).argmax(axis=1) for own in votes]
-        return vote_shares(np.array(verdicts), self.class_counts)
+        winners = [vote_shares(np.array(own), self.class_counts).argmax(axis=1) for own in votes]
+        return vote_shares(np.array(winners), self.class_counts)
 
 
 def vote_shares(votes: np.ndarray, class_counts: np.ndarray) -> np.ndarray:

@@ -25,15 +25,17 @@ class LexiconModel(ChoosingModel[LexiconParams]):
     def choose(self, train: Examples, validation: Examples) -> None:
         """First the subset, under the linear model with C = 1; then the classifier for it."""
         scaler = self.preparation()
-        seen = scaler.fit_transform(self.statistics(train.text))
-        unseen = scaler.transform(self.statistics(validation.text))
-        judge = self.head("linear", 1)
+        x_train = scaler.fit_transform(self.statistics(train.text))
+        x_validation = scaler.transform(self.statistics(validation.text))
+        linear = self.head("linear", 1)
 
-        def merit(subset: Subset) -> float:
-            judge.fit(seen[:, subset], train.targets)
-            return self.merit(judge.predict(unseen[:, subset]), validation)
+        def selection_score(subset: Subset) -> float:
+            linear.fit(x_train[:, subset], train.targets)
+            return self.selection_score(linear.predict(x_validation[:, subset]), validation)
 
-        self.subset = best_subset(seen.shape[1], merit, self.params.beam, self.params.most_features)
+        self.subset = best_subset(
+            x_train.shape[1], selection_score, self.params.beam, self.params.most_features
+        )
         names = [name for lexicon in self.params.lexicons for name in STATISTICS[lexicon]]
         self.context.artifacts["features.txt"] = "".join(f"{names[i]}\n" for i in self.subset)
         super().choose(train, validation)
@@ -43,10 +45,10 @@ class LexiconModel(ChoosingModel[LexiconParams]):
 
     def statistics(self, texts: Sequence[str]) -> np.ndarray:
         """(texts, 12) for SentiWordNet and (texts, 7) for SentiWS, side by side."""
-        of_lexicon = {"sentiwordnet": self._of_sentiwordnet, "sentiws": self._of_sentiws}
-        return np.hstack([of_lexicon[name](texts) for name in self.params.lexicons], dtype=float)
+        by_lexicon = {"sentiwordnet": self._sentiwordnet_rows, "sentiws": self._sentiws_rows}
+        return np.hstack([by_lexicon[name](texts) for name in self.params.lexicons], dtype=float)
 
-    def _of_sentiwordnet(self, texts: Sequence[str]) -> list[list[float]]:
+    def _sentiwordnet_rows(self, texts: Sequence[str]) -> list[list[float]]:
         params = self.params
         english = in_language("en", texts, params, self.context)
         scores = (
@@ -61,19 +63,19 @@ class LexiconModel(ChoosingModel[LexiconParams]):
                 tagged_tokens(english) if params.needs_tagger else map(plain_tokens, english)
             )
         )
-        return [sentiwordnet_statistics(*of_text) for of_text in scores]
+        return [sentiwordnet_statistics(*text_scores) for text_scores in scores]
 
-    def _of_sentiws(self, texts: Sequence[str]) -> list[list[float]]:
+    def _sentiws_rows(self, texts: Sequence[str]) -> list[list[float]]:
         scores = (
             sentiws_scores(plain_tokens(text), self.sentiws, negation=self.params.negation)
             for text in in_language("de", texts, self.params, self.context)
         )
-        return [sentiws_statistics(of_text) for of_text in scores]
+        return [sentiws_statistics(text_scores) for text_scores in scores]
 
-    # A cached property is not saved with a model, so a saved model gives no lexicon away.
+    # A cached property is not saved with a model, so no licensed lexicon is redistributed.
     @cached_property
     def sentiwordnet(self) -> SentiWordNet:
-        assert self.params.sentiwordnet  # `check_available` has seen to it
+        assert self.params.sentiwordnet  # ensured by `check_available`
         return read_sentiwordnet(self.params.sentiwordnet)
 
     @cached_property

@@ -50,14 +50,14 @@ class TranslatingParams(ChoiceParams):
 
     @property
     def languages(self) -> set[str]:
-        """Those in which words are scored."""
+        """The languages in which words are scored."""
         return set()
 
     def translator(self, target: str) -> Checkpoint | None:
         return getattr(self, TRANSLATOR_SETTINGS[target])
 
-    def language_misfit(self, source: str | None) -> str | None:
-        """Why the model cannot score texts in `source`, to follow its name; or None if it can."""
+    def language_problem(self, source: str | None) -> str | None:
+        """Why the model cannot score texts in `source`, or None. It follows the model's name."""
         for target in sorted(self.languages - {source}) if self.translate else ():
             if not source:
                 return (
@@ -101,20 +101,20 @@ class LexiconParams(TranslatingParams):
     def languages(self) -> set[str]:
         return super().languages | {LANGUAGES[name] for name in self.lexicons}
 
-    def language_misfit(self, source: str | None) -> str | None:
+    def language_problem(self, source: str | None) -> str | None:
         if self.needs_tagger and not self.translate and source not in ("en", None):
             return (
                 f"can tag only English, but the texts stay in {source}. "
                 "Add `--set part_of_speech=false --set lemmas=never`"
             )
-        return super().language_misfit(source)
+        return super().language_problem(source)
 
     def check_available(self) -> None:
         from ..features.sentiment_files import read_sentiwordnet, read_sentiws
         from ..features.tagging import english_tagger
 
-        if wanting := [OBTAIN[name] for name in self.lexicons if not getattr(self, name)]:
-            raise UnavailableError(f"This model needs {' It also needs '.join(wanting)}")
+        if missing := [OBTAIN[name] for name in self.lexicons if not getattr(self, name)]:
+            raise UnavailableError(f"This model needs {' It also needs '.join(missing)}")
         for name in self.lexicons:
             read = {"sentiwordnet": read_sentiwordnet, "sentiws": read_sentiws}[name]
             read(getattr(self, name).expanduser())

@@ -1,6 +1,6 @@
-"""Floors: each sees only something that should not reveal the disorder.
+"""Shortcut baselines: each sees only something that should not reveal the disorder.
 
-A serious model's score is worth what it gains over these.
+Judge a model by how much it gains over these.
 """
 
 from typing import Self

@@ -18,5 +18,5 @@ LENGTHS: dict[str, Callable[[Any], float]] = {
 class Length(Probe[ProbeParams]):
     def features(self, inputs: Inputs) -> np.ndarray:
         lengths = [list(map(LENGTHS[name], inputs[name])) for name in LENGTHS if name in inputs]
-        # In a table of features, every sample is as long as the next.
+        # A task with only a table of features has no lengths: use a constant.
         return np.log1p(np.column_stack(lengths or [[0] * len(inputs)]))

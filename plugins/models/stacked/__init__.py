@@ -33,8 +33,8 @@ class StackedParams(Params):
         return {name: value for name, value in self if isinstance(value, Params)}
 
     def given(self, inputs: Collection[str]) -> Self:
-        idle = (spec.name for spec in MEMBERS if not set(spec.inputs) <= set(inputs))
-        return self.model_copy(update=dict.fromkeys(idle))
+        unused = (spec.name for spec in MEMBERS if not set(spec.inputs) <= set(inputs))
+        return self.model_copy(update=dict.fromkeys(unused))
 
     def check_available(self) -> None:
         if not self.members():

@@ -34,35 +34,35 @@ IMPLEMENTATIONS: dict[str, Callable[[Any, Context], Model[Any]]] = {
 
 
 class Stacked(Model[StackedParams]):
-    """The members are weighed by what they predict for groups that they have not learnt from."""
+    """The members' weights are fitted on their predictions for held-out groups."""
 
     pool: LogLinearPool | LinearPool
 
     def fit(self, train: Examples, validation: Examples) -> None:
         examples = train + validation
         folds = self._folds(examples)
-        held_out, opinions = [], []
-        for done, (learn, hold) in enumerate(folds, start=1):
-            members = self._fitted_members(examples.take(learn))
-            opinions.append(_opinions(members, examples.inputs.take(hold)))
-            held_out.append(examples.targets[hold])
+        held_out, predictions = [], []
+        for done, (fit_rows, test_rows) in enumerate(folds, start=1):
+            members = self._fitted_members(examples.take(fit_rows))
+            predictions.append(_member_predictions(members, examples.inputs.take(test_rows)))
+            held_out.append(examples.targets[test_rows])
             self.context.progress(done, len(folds) + 1)
-        self._fit_pool(np.concatenate(opinions), np.concatenate(held_out))
+        self._fit_pool(np.concatenate(predictions), np.concatenate(held_out))
         self.members = self._fitted_members(examples)
 
     def predict(self, inputs: Inputs) -> np.ndarray:
-        return self.pool.predict(_opinions(self.members, inputs))
+        return self.pool.predict(_member_predictions(self.members, inputs))
 
     def _folds(self, examples: Examples) -> list[tuple[np.ndarray, np.ndarray]]:
-        """A fold that would leave the members with hardly a sample of some class is left out."""
+        """Grouped folds, without any that has under two training samples of some class."""
         targets, classes = examples.targets, self.context.target.classes
         count = min(self.params.folds, len(set(examples.groups)))
         splitter = StratifiedGroupKFold(count) if classes else GroupKFold(count)
         folds = [
-            (learn, hold)
-            for learn, hold in splitter.split(targets, targets, examples.groups)
-            if len(hold)
-            and (not classes or np.bincount(targets[learn], minlength=len(classes)).min() >= 2)
+            (fit_rows, test_rows)
+            for fit_rows, test_rows in splitter.split(targets, targets, examples.groups)
+            if len(test_rows)
+            and (not classes or np.bincount(targets[fit_rows], minlength=len(classes)).min() >= 2)
         ]
         if not folds:
             raise BenchError("Too few groups have each class to weigh the members out of fold.")
@@ -72,18 +72,18 @@ class Stacked(Model[StackedParams]):
         members = []
         for name, params in self.params.given(examples.columns).members().items():
             member = IMPLEMENTATIONS[name](params, replace(self.context))
-            member.fit(examples, examples.take([]))  # none has anything to choose on validation
+            member.fit(examples, examples.take([]))  # no member selects on validation
             self.context.device_used = member.context.device_used or self.context.device_used
             members.append(member)
         return members
 
-    def _fit_pool(self, opinions: np.ndarray, targets: np.ndarray) -> None:
+    def _fit_pool(self, predictions: np.ndarray, targets: np.ndarray) -> None:
         if self.context.target.classes:
             weights = compute_sample_weight("balanced", targets) ** self.params.balance
-            self.pool = LogLinearPool().fit(opinions, targets, weights / weights.mean())
+            self.pool = LogLinearPool().fit(predictions, targets, weights / weights.mean())
         else:
-            self.pool = LinearPool().fit(opinions, targets)
+            self.pool = LinearPool().fit(predictions, targets)
 
 
-def _opinions(members: list[Model[Any]], inputs: Inputs) -> np.ndarray:
+def _member_predictions(members: list[Model[Any]], inputs: Inputs) -> np.ndarray:
     return np.stack([member.predict(inputs) for member in members], axis=1)

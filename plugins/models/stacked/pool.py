@@ -6,20 +6,20 @@ import numpy as np
 from scipy.optimize import minimize, nnls
 from scipy.special import log_softmax, softmax
 
-LEAST_PROBABILITY = 1e-6  # so that one sure mistake does not cost a member all its weight
+MIN_PROBABILITY = 1e-6  # so that one confident mistake does not cost a member all its weight
 
 
 class LogLinearPool:
     """The softmax of a weighted sum of the members' log probabilities, and a bias for each class.
 
     It minimises the log loss, so the weights are also a temperature: the pool is calibrated.
-    Opinions are (samples, members, classes).
+    Predictions are (samples, members, classes).
     """
 
-    def fit(self, opinions: np.ndarray, classes: np.ndarray, sample_weights: np.ndarray) -> Self:
-        logs, (_, members, width) = _logs(opinions), opinions.shape
+    def fit(self, predictions: np.ndarray, classes: np.ndarray, sample_weights: np.ndarray) -> Self:
+        logs, (_, members, width) = _logs(predictions), predictions.shape
         truth = np.eye(width)[classes]
-        # Without a pull towards the plain mean, a faultless member would weigh infinitely.
+        # Without a pull towards the plain mean, a perfect member's weight would diverge.
         mean = np.append(np.full(members, 1 / members), np.zeros(width))
 
         def loss_and_gradient(values: np.ndarray) -> tuple[float, np.ndarray]:
@@ -34,21 +34,21 @@ class LogLinearPool:
         self.weights, self.bias = best[:members], best[members:]
         return self
 
-    def predict(self, opinions: np.ndarray) -> np.ndarray:
-        return softmax(self.weights @ _logs(opinions) + self.bias, axis=1)
+    def predict(self, predictions: np.ndarray) -> np.ndarray:
+        return softmax(self.weights @ _logs(predictions) + self.bias, axis=1)
 
 
 class LinearPool:
-    """Least squares with no negative weight. Opinions are (samples, members)."""
+    """Least squares with no negative weight. Predictions are (samples, members)."""
 
-    def fit(self, opinions: np.ndarray, numbers: np.ndarray) -> Self:
-        self.weights, _ = nnls(opinions - opinions.mean(axis=0), numbers - numbers.mean())
-        self.bias = numbers.mean() - opinions.mean(axis=0) @ self.weights
+    def fit(self, predictions: np.ndarray, targets: np.ndarray) -> Self:
+        self.weights, _ = nnls(predictions - predictions.mean(axis=0), targets - targets.mean())
+        self.bias = targets.mean() - predictions.mean(axis=0) @ self.weights
         return self
 
-    def predict(self, opinions: np.ndarray) -> np.ndarray:
-        return opinions @ self.weights + self.bias
+    def predict(self, predictions: np.ndarray) -> np.ndarray:
+        return predictions @ self.weights + self.bias
 
 
-def _logs(opinions: np.ndarray) -> np.ndarray:
-    return np.log(np.maximum(opinions, LEAST_PROBABILITY))
+def _logs(predictions: np.ndarray) -> np.ndarray:
+    return np.log(np.maximum(predictions, MIN_PROBABILITY))

@@ -16,7 +16,7 @@ from harness import BenchError, EstimatorModel, Examples, Inputs
 
 from ..features.content_words import content_lemmas
 from . import ClassifierParams
-from .merit import merit
+from .merit import selection_score
 
 P = TypeVar("P", bound=ClassifierParams)
 
@@ -74,24 +74,26 @@ class TextClassifier(EstimatorModel[P]):
         }
 
     def _best_candidate(self, examples: Examples) -> int:
-        """By its predictions for groups that it has not seen, pooled over the folds."""
+        """The index of the candidate with the best out-of-fold predictions, pooled."""
         candidates, table, targets = self._candidates(), self.features(examples), examples.targets
         if not (folds := _folds(examples)):
             return 0
-        truth = np.concatenate([targets[held] for _, held in folds])
+        truth = np.concatenate([targets[held_out] for _, held_out in folds])
 
-        def held_out_merit(candidate: BaseEstimator) -> float:
+        def held_out_score(candidate: BaseEstimator) -> float:
             predicted = [
-                clone(candidate).fit(table[seen], targets[seen]).predict(table[held])
-                for seen, held in folds
+                clone(candidate).fit(table[fit_rows], targets[fit_rows]).predict(table[held_out])
+                for fit_rows, held_out in folds
             ]
-            return merit(truth, np.concatenate(predicted), self.context.target)
+            return selection_score(truth, np.concatenate(predicted), self.context.target)
 
-        return int(np.argmax([held_out_merit(candidate) for candidate in candidates]))
+        return int(np.argmax([held_out_score(candidate) for candidate in candidates]))
 
 
 def _folds(examples: Examples) -> list[tuple[np.ndarray, np.ndarray]]:
-    """Those that leave something to learn: a few speakers may all be of one class."""
+    """Grouped folds, without any whose training samples all have the same target."""
     count = min(FOLDS, len(np.unique(examples.groups)))
     folds = GroupKFold(count).split(examples.targets, groups=examples.groups) if count > 1 else ()
-    return [(seen, held) for seen, held in folds if np.ptp(examples.targets[seen])]
+    return [
+        (fit_rows, held_out) for fit_rows, held_out in folds if np.ptp(examples.targets[fit_rows])
+    ]

@@ -1,11 +1,11 @@
-"""What chapter 7 chooses its settings by."""
+"""The score by which Verkholyak 2021 selects settings."""
 
 import numpy as np
 
 from harness import Target
 
 
-def merit(truth: np.ndarray, predicted: np.ndarray, target: Target) -> float:
+def selection_score(truth: np.ndarray, predicted: np.ndarray, target: Target) -> float:
     """The UAR over the classes that occur; for a number, minus the mean squared error."""
     if not target.classes:
         return -float(np.mean((truth - predicted) ** 2))

@@ -10,7 +10,7 @@ from .classifier import TextClassifier
 class MeanVectorClassifier(TextClassifier[FastTextParams]):
     @property
     def source(self) -> Checkpoint:
-        assert self.params.word_vectors  # `check_available` has seen to it
+        assert self.params.word_vectors  # ensured by `check_available`
         return self.params.word_vectors
 
     def fit(self, train: Examples, validation: Examples) -> None:

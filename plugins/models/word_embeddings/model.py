@@ -15,13 +15,13 @@ from .vectors import starting_vectors
 
 P = TypeVar("P", bound=EmbeddingParams)
 
-UNKNOWN = 0  # the number of any term outside the vocabulary
+UNKNOWN = 0  # the id of any term outside the vocabulary
 
 
 class EmbeddingModel(NetworkModel[P]):
     @abstractmethod
     def terms(self, text: str) -> list[str]:
-        """What the network has a vector for."""
+        """The text's words or n-grams."""
 
     def prepare(self, train: Examples) -> None:
         counts = Counter(term for text in train.text for term in self.terms(text))
@@ -29,13 +29,15 @@ class EmbeddingModel(NetworkModel[P]):
         self.numbers = {term: number for number, (term, _) in enumerate(frequent, start=1)}
 
     def encode(self, inputs: Inputs) -> Columns:
-        return {"terms": Padded([np.array(self.number(text) or [UNKNOWN]) for text in inputs.text])}
+        return {
+            "terms": Padded([np.array(self.term_ids(text) or [UNKNOWN]) for text in inputs.text])
+        }
 
-    def number(self, text: str) -> list[int]:
+    def term_ids(self, text: str) -> list[int]:
         return [self.numbers.get(term, UNKNOWN) for term in self.terms(text)]
 
     def vectors(self) -> torch.Tensor:
-        assert self.params.word_vectors  # `check_available` has seen to it
+        assert self.params.word_vectors  # ensured by `check_available`
         known = torch.from_numpy(starting_vectors(list(self.numbers), self.params.word_vectors))
         return torch.cat([torch.zeros_like(known[:1]), known])
 
@@ -58,9 +60,9 @@ class FastTextModel(EmbeddingModel[FastTextParams]):
             for start in range(len(words) - length + 1)
         ]
 
-    def number(self, text: str) -> list[int]:
-        """Most of a new text's n-grams are unknown, and would water its mean down."""
-        return [number for number in super().number(text) if number != UNKNOWN]
+    def term_ids(self, text: str) -> list[int]:
+        """Most of a new text's n-grams are unknown, and would dilute its mean: drop them."""
+        return [number for number in super().term_ids(text) if number != UNKNOWN]
 
     def build(self, columns: Columns) -> FastText:
         return FastText(self.vectors(), self.context.target.width)

@@ -22,7 +22,7 @@ def starting_vectors(terms: Sequence[str], source: Checkpoint) -> np.ndarray:
 
 
 def read_vectors(path: Path, words: Collection[str]) -> dict[str, np.ndarray]:
-    """Those of `words` that have a line of the word and its numbers, with spaces between."""
+    """The vectors of `words` in a GloVe-style file: a word and its numbers on each line."""
     found: dict[str, np.ndarray] = {}
     width = 0
     try:

@@ -1,4 +1,4 @@
-"""What takes the place of the cross-attention layer or the fusion in Ilias 2024, section 4.3.4.
+"""Replacements for the cross-attention layer or the fusion in Ilias 2024, section 4.3.4.
 
 Each layer maps f^t and f^v, (batch, width), to two vectors (batch, `out_width`).
 """

@@ -38,7 +38,7 @@ def account(model):
 
 
 @pytest.mark.parametrize(
-    ("opinions", "weights", "fused"),
+    ("predictions", "weights", "fused"),
     [
         ([[1, 0], [0, 1], [0.5, 0.5]], [0.5, 0.3, 0.2], [0.6, 0.4]),
         ([NONE, [0, 1], [0.5, 0.5]], [0.5, 0.3, 0.2], [0.2, 0.8]),
@@ -47,8 +47,8 @@ def account(model):
         ([NONE, NONE, NONE], [0.5, 0.3, 0.2], [0.9, 0.1]),
     ],
 )
-def test_the_weights_of_the_members_present_sum_to_one(opinions, weights, fused):
-    found = weighted_mean(np.array(opinions)[:, None], np.array(weights), np.array([0.9, 0.1]))
+def test_the_weights_of_the_members_present_sum_to_one(predictions, weights, fused):
+    found = weighted_mean(np.array(predictions)[:, None], np.array(weights), np.array([0.9, 0.1]))
 
     assert found[0] == pytest.approx(fused)
 
@@ -126,7 +126,7 @@ def test_a_member_that_only_learns_by_heart_loses_its_weight(trial):
 
     model.fit(examples.take(range(18)), examples.take(range(18, 30)))
 
-    learnt = model.members["acoustic"].opinions(examples).argmax(axis=1)
+    learnt = model.members["acoustic"].predictions(examples).argmax(axis=1)
     assert learnt.tolist() == examples.targets.tolist()
     assert account(model)["weights"]["acoustic"] < 0.5
 

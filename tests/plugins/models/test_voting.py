@@ -11,8 +11,8 @@ from harness_plugins.models.voting import majority_vote
 
 
 def test_two_doubtful_voters_beat_a_sure_one():
-    opinions = np.array([[0.55, 0.45], [0.55, 0.45], [0.1, 0.9]])
-    assert majority_vote(opinions) == pytest.approx([2.4 / 4, 1.6 / 4])
+    predictions = np.array([[0.55, 0.45], [0.55, 0.45], [0.1, 0.9]])
+    assert majority_vote(predictions) == pytest.approx([2.4 / 4, 1.6 / 4])
 
 
 def test_a_tie_goes_to_the_surer_side():
@@ -25,8 +25,11 @@ def test_numbers_are_averaged():
 
 @given(st.integers(1, 21), st.integers(2, 7), st.integers(0, 1000))
 def test_the_winner_has_the_most_votes(voters, classes, seed):
-    opinions = np.random.default_rng(seed).dirichlet([0.3] * classes, voters)
-    votes, shares = np.bincount(opinions.argmax(axis=1), minlength=classes), majority_vote(opinions)
+    predictions = np.random.default_rng(seed).dirichlet([0.3] * classes, voters)
+    votes, shares = (
+        np.bincount(predictions.argmax(axis=1), minlength=classes),
+        majority_vote(predictions),
+    )
     assert votes[shares.argmax()] == votes.max()
     assert shares.sum() == pytest.approx(1)
 
@@ -50,8 +53,8 @@ def test_bagged_members_learn_from_their_own_resamples_and_all_vote(monkeypatch)
     assert [epoch["member"] for epoch in model.context.curve] == [0, 1, 2]
     assert progress[-1][0] == progress[-1][1]
     assert model.context.device_used == "cpu"
-    opinions = np.array([member.predict(trial.test)[0] for member in model.members])
-    assert model.predict(trial.test)[0] == pytest.approx(majority_vote(opinions))
+    predictions = np.array([member.predict(trial.test)[0] for member in model.members])
+    assert model.predict(trial.test)[0] == pytest.approx(majority_vote(predictions))
 
 
 def test_every_part_of_a_bagged_member_trains():

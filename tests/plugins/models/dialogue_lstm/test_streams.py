@@ -71,7 +71,7 @@ def test_a_window_is_a_view_of_three_seconds_across_its_streams_turns():
 
 
 def test_a_step_is_the_mean_of_frames_of_one_turn():
-    speech = Speech.apart([np.random.default_rng(0).normal(size=(7, 3))])
+    speech = Speech.one_stream_each([np.random.default_rng(0).normal(size=(7, 3))])
     ((frames,),) = speech.normalised(None)
     (window,) = windows(speech, None, None, FrameRecipe(frames_per_step=5))
     expected = [frames[:5].mean(axis=0), frames[5:].mean(axis=0)]

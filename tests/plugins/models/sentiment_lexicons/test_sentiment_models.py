@@ -40,11 +40,11 @@ def test_a_wide_beam_tries_each_subset_once():
 
 
 def test_the_search_finds_a_pair_that_is_useless_apart_and_adds_nothing_idle():
-    def merit(subset):
+    def selection_score(subset):
         return 1 if {2, 4} <= {*subset} else 0.1 * (0 in subset)
 
-    assert best_subset(5, merit, beam=10, largest=5) == (2, 4)
-    assert best_subset(5, merit, beam=10, largest=1) == (0,)
+    assert best_subset(5, selection_score, beam=10, largest=5) == (2, 4)
+    assert best_subset(5, selection_score, beam=10, largest=1) == (0,)
 
 
 def test_validation_picks_the_statistics():
@@ -75,7 +75,7 @@ def test_validation_picks_the_classifier(rule, chosen):
 
 def test_a_rare_class_counts_as_much_in_the_choice():
     model = GivenFeatures(ChoiceParams(), Context(TWO_CLASSES))
-    assert model.merit(np.zeros(10), examples([0] * 9 + [1])) == 0.5
+    assert model.selection_score(np.zeros(10), examples([0] * 9 + [1])) == 0.5
 
 
 def test_equal_uars_tie_whichever_classes_earn_them():
@@ -83,11 +83,11 @@ def test_equal_uars_tie_whichever_classes_earn_them():
     truth = examples(np.repeat(range(3), 10))
     model = GivenFeatures(ChoiceParams(), Context(THREE_CLASSES))
 
-    def merit(*hits):
+    def selection_score(*hits):
         right = np.concatenate([np.arange(10) < count for count in hits])
-        return model.merit(np.where(right, truth.targets, (truth.targets + 1) % 3), truth)
+        return model.selection_score(np.where(right, truth.targets, (truth.targets + 1) % 3), truth)
 
-    assert merit(1, 2, 3) == merit(3, 2, 1)
+    assert selection_score(1, 2, 3) == selection_score(3, 2, 1)
 
 
 @pytest.mark.parametrize("counts", [(50, 30, 20), (5, 90, 40), (7, 7, 3)])
@@ -171,15 +171,15 @@ def test_a_missing_translator_is_refused_before_the_corpus_is_read(name, task):
 
 
 def test_only_what_scores_words_needs_their_language():
-    assert "--language" in MODELS["polarity_svm"].resolve().language_misfit(None)
-    assert not MODELS["polarity_svm"].resolve().language_misfit("en")
-    assert not MODELS["fasttext_svm"].resolve().language_misfit(None)
+    assert "--language" in MODELS["polarity_svm"].resolve().language_problem(None)
+    assert not MODELS["polarity_svm"].resolve().language_problem("en")
+    assert not MODELS["fasttext_svm"].resolve().language_problem(None)
 
 
 def test_the_english_tagger_reads_no_untranslated_text():
     def misfit(**overrides):
         params = MODELS["lexicon_sentiwordnet"].resolve(overrides={"translate": False, **overrides})
-        return params.language_misfit("ru")
+        return params.language_problem("ru")
 
     assert "--set part_of_speech=false --set lemmas=never" in misfit()
     assert not misfit(part_of_speech=False, lemmas="never")

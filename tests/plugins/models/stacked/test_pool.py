@@ -16,12 +16,12 @@ def simulated(count=6000):
 def test_an_overconfident_and_biased_member_is_calibrated_and_a_useless_one_ignored():
     logits, truth, classes = simulated()
     noise = np.random.default_rng(1).normal(size=logits.shape)
-    opinions = softmax(np.stack([2 * logits - [3, 0, 0], noise], axis=1), axis=2)
+    predictions = softmax(np.stack([2 * logits - [3, 0, 0], noise], axis=1), axis=2)
 
-    pool = LogLinearPool().fit(opinions, classes, np.ones(len(classes)))
+    pool = LogLinearPool().fit(predictions, classes, np.ones(len(classes)))
 
     assert pool.weights == pytest.approx([0.5, 0], abs=0.04)
-    assert np.abs(pool.predict(opinions) - truth).mean() < 0.01
+    assert np.abs(pool.predict(predictions) - truth).mean() < 0.01
 
 
 def test_balanced_weights_take_the_commonest_class_down():
@@ -35,9 +35,9 @@ def test_balanced_weights_take_the_commonest_class_down():
 
 def test_a_faultless_member_does_not_make_the_pool_certain():
     classes = np.arange(40) % 2
-    opinions = (0.2 + 0.6 * np.eye(2)[classes])[:, None]
-    pool = LogLinearPool().fit(opinions, classes, np.ones(40))
-    assert 0.9 < pool.predict(opinions).max() < 0.99
+    predictions = (0.2 + 0.6 * np.eye(2)[classes])[:, None]
+    pool = LogLinearPool().fit(predictions, classes, np.ones(40))
+    assert 0.9 < pool.predict(predictions).max() < 0.99
 
 
 def test_numbers_are_a_weighted_sum_with_no_negative_weight():
