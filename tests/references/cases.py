@@ -16,7 +16,8 @@ OVERRIDES = {
     # Adam magnifies the rounding of a tiny gradient. The loop's own reference covers it.
     "optimizer": "sgd",
     "lr": 0.01,
-    "architecture_lr": 0.05,
+    "clip_norm": 0.2,  # larger steps diverge, which magnifies rounding too
+    "architecture_lr": 0.003,
     "nodes": 2,
     "members": 2,
     "beta": 0.1,
@@ -113,6 +114,8 @@ def _small_params(spec, task, profile):
     values = replaced("", spec.resolve(task, profile, smoke), None)
     if values.get("image_encoder") == f"{STAND_IN}timm_vit":
         values["image_size"] = 32
+    if "architecture_lr" in values:  # DARTS normalises tiny maps, which magnifies rounding
+        values["lr"] = 1e-5
     if values.get("fusion") in ILL_CONDITIONED:
         values |= {name: 1e-6 for name in ("lr", "architecture_lr") if name in values}
         values["group_lr"] = {}

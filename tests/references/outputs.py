@@ -46,7 +46,7 @@ def _outputs(model_class, params_class, case):
     np.random.seed(SEED)  # noqa: NPY002
     torch.manual_seed(SEED)
     model = model_class(params, context)
-    with _features_recorded() as outputs, patch.object(nn.functional, "dropout", _dropout):
+    with _features_recorded() as outputs, _portable_torch():
         model.fit(train, validation)
         outputs["predictions"] = model.predict(test.inputs).ravel().tolist()
     for epoch in context.curve:
@@ -68,9 +68,20 @@ def _with_stand_ins(value, folder):
     return value
 
 
-def _dropout(x, p=0.5, training=True, inplace=False):
-    """torch's own masks depend on whether it was built with MKL. `torch.rand` does not."""
-    return x * (torch.rand(x.shape) >= p) / (1 - p) if training and p else x
+@contextmanager
+def _portable_torch():
+    """Batch norm's rounding depends on the number of threads, and dropout's masks on MKL."""
+
+    def dropout(x, p=0.5, training=True, inplace=False):
+        return x * (torch.rand(x.shape) >= p) / (1 - p) if training and p else x
+
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        with patch.object(nn.functional, "dropout", dropout):
+            yield
+    finally:
+        torch.set_num_threads(threads)
 
 
 @contextmanager
