@@ -5,7 +5,7 @@ import random
 import zlib
 from collections import defaultdict
 from contextlib import ExitStack, contextmanager
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
@@ -94,6 +94,8 @@ def _features_recorded():
 
     def recording(fit):
         def fit_and_record(model, train, validation):
+            if isinstance(model, NetworkModel):
+                model.build = partial(_amplified, model.build)
             fit(model, train, validation)
             if isinstance(model, NetworkModel):
                 columns = model.encode(train.inputs)
@@ -107,6 +109,15 @@ def _features_recorded():
         for adapter in (EstimatorModel, NetworkModel):
             stack.enter_context(patch.object(adapter, "fit", recording(adapter.fit)))
         yield outputs
+
+
+def _amplified(build, columns):
+    """Under torch's initialisation each layer shrinks its input, hiding a change further down."""
+    network = build(columns)
+    for weights in network.parameters():
+        if weights.ndim > 1:
+            weights.data *= 2
+    return network
 
 
 def _projection(column):

@@ -17,9 +17,10 @@ FILE = Path(__file__).with_name("recorded.jsonl")
 COMMAND = "python -m tests.references"
 LOOP = "training-loop"
 
-# Absolute, and relative above 1. Each is about ten times the most that instruction sets changed.
+# Absolute, and relative above 1. Other instruction sets changed outputs by 1e-5 at most, but by up
+# to 2e-4 after a solver: scikit-learn's stop short of the optimum, and a transport plan can jump.
 TOLERANCE = 1e-4
-SOLVER_TOLERANCE = 1e-3  # for scikit-learn's predictions, as its solvers stop short of the optimum
+SOLVER_TOLERANCE = 1e-3
 
 
 @dataclass(frozen=True)
@@ -68,20 +69,22 @@ class Subject:
 
     def _drift(self, recorded):
         for fit in recorded["fits"]:
-            if difference := _difference(fit["outputs"], self.outputs(fit["case"])):
+            old, new = fit["outputs"], self.outputs(fit["case"])
+            has_solver = "losses" not in old or "transport" in self.params_class.model_fields
+            if difference := _difference(old, new, has_solver):
                 return f"{difference} (target: {fit['case']['target']})"
         return None
 
 
-def _difference(recorded, outputs):
+def _difference(recorded, outputs, has_solver):
     """How the outputs differ beyond the tolerance, or None."""
     for name in sorted(recorded.keys() | outputs.keys()):
         old, new = recorded.get(name, []), outputs.get(name, [])
         if len(old) != len(new):
             return f"it has {len(new)} {name} instead of {len(old)}"
         gap = np.max(np.abs(np.subtract(new, old)) / np.maximum(1, np.abs(old)))
-        from_solver = name == "predictions" and "losses" not in recorded
-        if not gap <= (SOLVER_TOLERANCE if from_solver else TOLERANCE):  # NaN fails too
+        tolerance = SOLVER_TOLERANCE if has_solver and name != "features" else TOLERANCE
+        if not gap <= tolerance:  # NaN fails too
             return f"its {name} differ by {gap:.2g}"
     return None
 
