@@ -10,7 +10,7 @@ from sklearn.preprocessing import StandardScaler
 
 from harness import Columns, Examples, Inputs, NetworkModel, Recipe
 
-from .voting import majority_vote
+from .estimators import frame_scaler
 
 R = TypeVar("R", bound=Recipe)
 
@@ -23,7 +23,7 @@ def segment_starts(frames: int, length: int) -> list[int]:
 
 @dataclass(frozen=True)
 class Segment:
-    """A place in a recording. Its frames are read only for a batch, as a corpus may last hours."""
+    """A position in a recording. Frames are loaded batch by batch, as a corpus may last hours."""
 
     recordings: Sequence[np.ndarray]
     recording: int
@@ -64,14 +64,12 @@ class SegmentModel(NetworkModel[R]):
     def frames(self, inputs: Inputs) -> Sequence[np.ndarray]:
         """Each recording as (time, features), from `cached_features`."""
 
-    def combine(self, opinions: np.ndarray) -> np.ndarray:
+    def combine(self, predictions: np.ndarray) -> np.ndarray:
         """A recording's prediction from those of its segments."""
-        return majority_vote(opinions)
+        return predictions.mean(axis=0)
 
     def fit(self, train: Examples, validation: Examples) -> None:
-        self.scaler = StandardScaler()
-        for frames in self.frames(train):
-            self.scaler.partial_fit(frames)
+        self.scaler = frame_scaler(self.frames(train))
         super().fit(self._labelled_segments(train), self._labelled_segments(validation))
 
     def encode(self, inputs: Inputs) -> Columns:
@@ -80,8 +78,8 @@ class SegmentModel(NetworkModel[R]):
     def predict(self, inputs: Inputs) -> np.ndarray:
         segments = self._segments(inputs)
         owners = np.array([segment.recording for segment in segments])
-        opinions = super().predict(Inputs(inputs.take(owners).ids, {"segment": segments}))
-        return np.array([self.combine(opinions[owners == row]) for row in range(len(inputs))])
+        predictions = super().predict(Inputs(inputs.take(owners).ids, {"segment": segments}))
+        return np.array([self.combine(predictions[owners == row]) for row in range(len(inputs))])
 
     def _segments(self, inputs: Inputs) -> list[Segment]:
         recordings = self.frames(inputs)

@@ -1,4 +1,4 @@
-"""The parameters of a network with an image encoder. Specs import this, so it stays light."""
+"""The parameters of a network with an image encoder. Specs import this: no heavy imports."""
 
 from collections.abc import Mapping
 from typing import Any, ClassVar, Self
@@ -39,6 +39,11 @@ class SpeechImageParams(ImageEncoderParams):
     mel_bands: PositiveInt = 224
     mfccs: PositiveInt | None = None  # the image shows this many, in place of the bands
     hop: PositiveInt = 1024
+
+    @property
+    def spectrogram(self) -> tuple[int, int | None, int, int]:
+        """The arguments of `speech_images`, after the clips."""
+        return self.mel_bands, self.mfccs, self.hop, self.image_size
 
     @model_validator(mode="after")
     def _check_mfccs(self) -> Self:

@@ -13,7 +13,8 @@ from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 from harness import BenchError, Checkpoint, cached_features
 
 from ..backbones.pretrained import load_pretrained
-from ..backbones.text import RANDOM_SIZES, tokenize
+from ..backbones.seeding import fixed_seed
+from ..backbones.text import RANDOM_SIZES, batch_of_one
 from .sentences import sentences_of
 
 VADER_SCORES = ("neg", "neu", "pos", "compound")
@@ -28,19 +29,19 @@ def polarity_scores(texts: Sequence[str], classifier: Checkpoint, device: str) -
 
 def polarity(text: str, classifier: Checkpoint, device: str) -> np.ndarray:
     rows = []
-    for sentence in sentences_of(text.replace("’", "'")):  # their negations have the plain one
+    for sentence in sentences_of(text.replace("’", "'")):  # the scorers expect straight ones
         vader = _vader().polarity_scores(sentence)
-        lean = _lean(sentence, classifier, device)
-        rows.append([*(vader[name] for name in VADER_SCORES), *TextBlob(sentence).sentiment, lean])
+        score = _classifier_score(sentence, classifier, device)
+        rows.append([*(vader[name] for name in VADER_SCORES), *TextBlob(sentence).sentiment, score])
     return np.mean(rows, axis=0) if rows else np.zeros(7)
 
 
 @torch.no_grad()
-def _lean(sentence: str, classifier: Checkpoint, device: str) -> float:
-    """The probability of "positive" less that of "negative"."""
+def _classifier_score(sentence: str, classifier: Checkpoint, device: str) -> float:
+    """The probability of "positive" minus that of "negative"."""
     model, (negative, positive) = _classifier(classifier, device)
-    tokens = torch.tensor(tokenize([sentence], classifier, MAX_TOKENS).rows[0], device=device)
-    probabilities = model(tokens[None]).logits[0].softmax(dim=0)
+    tokens = batch_of_one(sentence, classifier, MAX_TOKENS, device)
+    probabilities = model(tokens).logits[0].softmax(dim=0)
     return float(probabilities[positive] - probabilities[negative])
 
 
@@ -48,20 +49,19 @@ _vader = cache(SentimentIntensityAnalyzer)
 
 
 @lru_cache(maxsize=1)
+@fixed_seed()
 def _classifier(checkpoint: Checkpoint, device: str) -> tuple[Any, list[int]]:
-    """The model, and where it has the `LABELS`."""
+    """The model, and the indices of its `LABELS`."""
     if checkpoint.scheme == "random":
         config = AutoConfig.for_model(
             checkpoint.name, **RANDOM_SIZES, id2label=dict(enumerate(LABELS))
         )
-        with torch.random.fork_rng(devices=[]):  # what is kept must not depend on a unit's seed
-            torch.default_generator.manual_seed(0)
-            model = AutoModelForSequenceClassification.from_config(config)
+        model = AutoModelForSequenceClassification.from_config(config)
     else:
         model = load_pretrained(AutoModelForSequenceClassification, checkpoint)
-    places = {label.lower(): place for place, label in model.config.id2label.items()}
-    if not places.keys() >= {*LABELS}:
+    indices = {label.lower(): index for index, label in model.config.id2label.items()}
+    if not indices.keys() >= {*LABELS}:
         raise BenchError(
-            f"{checkpoint} must have the labels negative and positive, not {', '.join(places)}."
+            f"{checkpoint} must have the labels negative and positive, not {', '.join(indices)}."
         )
-    return model.eval().to(device), [places[label] for label in LABELS]
+    return model.eval().to(device), [indices[label] for label in LABELS]

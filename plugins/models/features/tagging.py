@@ -4,13 +4,14 @@ import re
 from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
-from unicodedata import normalize
 
 import numpy as np
 
 from harness import UnavailableError, cached_features
 
-# Contractions are parted as in the Penn Treebank: "didn't" is "did" and "n't".
+from .lexicon import normalised
+
+# Contractions are split as in the Penn Treebank: "didn't" is "did" and "n't".
 TOKEN = re.compile(r"\w+?(?=n't\b)|n't\b|(?<=\w)'(?:s|m|d|re|ve|ll)\b|\w+(?:-\w+)*|[.!?]", re.I)
 WORDNET_CLASSES = {"NN": "n", "VB": "v", "JJ": "a", "RB": "r"}  # by a Penn tag's start
 
@@ -26,7 +27,7 @@ def plain_tokens(text: str) -> list[Token]:
 
 
 def tagged_tokens(texts: Sequence[str]) -> list[list[Token]]:
-    return [[Token(*row) for row in kept.tolist()] for kept in cached_features(tags, texts)]
+    return [[Token(*row) for row in cached.tolist()] for cached in cached_features(tags, texts)]
 
 
 def tags(text: str) -> np.ndarray:
@@ -55,4 +56,4 @@ def english_tagger() -> Any:
 
 
 def _words(text: str) -> list[str]:
-    return TOKEN.findall(normalize("NFC", text).replace("’", "'"))
+    return TOKEN.findall(normalised(text))
