@@ -7,7 +7,7 @@ from typing import Any
 from ..data.dialogues import DIALOGUE_INPUTS
 from ..errors import BenchError, UnavailableError
 from ..escaping import visible
-from ..manifest.options import ManifestOptions, flag
+from ..manifest.options import INPUT_ROLES, ManifestOptions, flag
 from ..saved.card import NOTICE, Card, read_card
 from ..saved.cases import Case, check_cases, file_cases, manifest_cases, typed_cases
 from ..saved.inputs import Transcription, inputs_of, prepare_samples
@@ -18,7 +18,7 @@ from .common import note, path, print_json, print_table, registry
 from .manifest_options import name_list, sampling_rate
 from .run_options import add_set
 
-COLUMNS = ("text", "audio", "eeg", "id", *DIALOGUE_INPUTS)
+COLUMNS = (*INPUT_ROLES, "id", *DIALOGUE_INPUTS)
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -71,6 +71,7 @@ def add_inputs(parser: ArgumentParser) -> None:
         metavar="HZ",
         help="of plain text; other formats are resampled",
     )
+    add("--encoding", metavar="NAME", help="of text that is not Unicode (default: cp1252)")
     add("--transcripts", type=path, metavar="PATH", help="your own: a table, or .txt/.cha files")
     add("--transcriber", metavar="WHISPER", help="a Hub name or folder (default: as in training)")
 
@@ -89,6 +90,7 @@ def read_cases(args: Namespace, card: Card) -> list[Case]:
         columns={role: name for role in COLUMNS if (name := getattr(args, f"{role}_column"))},
         eeg_channels=args.eeg_channels,
         eeg_rate=args.eeg_rate,
+        encoding=args.encoding,
     )
     if options.columns and not args.manifest:
         raise BenchError("The options that name columns need --manifest.")

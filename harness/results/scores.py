@@ -48,13 +48,20 @@ def score_run(
     if not run.has(seeds, folds):
         return {}
     scorers = _scorers(run.record.target, metrics)
-    by_seed = [_apply(scorers, run.predictions(seed, folds)) for seed in seeds]
+    known: dict[tuple[bytes, ...], dict[str, float]] = {}
+
+    def scored(seed: int, part: Sequence[int]) -> dict[str, float]:
+        """Once for all seeds that predict the same, as a deterministic model's do."""
+        predictions = run.predictions(seed, part)
+        if (key := (predictions.folds.tobytes(), predictions.output.tobytes())) not in known:
+            known[key] = _apply(scorers, predictions)
+        return known[key]
+
+    by_seed = [scored(seed, folds) for seed in seeds]
     for scorer in scorers:
         if scorer.error:
             log.warning("%s has no %s: %s", run.record.name, scorer.metric.name, scorer.error)
-    by_fold = by_seed
-    if len(folds) > 1:
-        by_fold = [_apply(scorers, run.predictions(s, [fold])) for s in seeds for fold in folds]
+    by_fold = [scored(seed, [fold]) for seed in seeds for fold in folds]
     scores = {}
     for name in by_seed[0]:
         if any(name not in values for values in by_seed):

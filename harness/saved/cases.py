@@ -2,27 +2,25 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from ..data.audio import read_audio
 from ..data.chat import read_chat
 from ..data.dialogues import DIALOGUE_INPUTS
-from ..data.eeg_file import channel_key, read_eeg
-from ..data.text import read_text
+from ..data.eeg_file import channel_key
+from ..data.modalities import MODALITIES
 from ..errors import BenchError, Problems, plural
 from ..manifest.columns import Columns, find_columns
 from ..manifest.inputs import read_inputs
-from ..manifest.options import ManifestOptions
+from ..manifest.options import INPUT_ROLES, ManifestOptions
 from ..manifest.paths import Folder
 from ..manifest.rows import sample_rows
 from ..manifest.sources import open_manifest
 from ..manifest.table import Findings, listed
 from .card import Card, Layout
 
-AUDIO_SUFFIXES = (".wav", ".flac", ".mp3", ".ogg")
 FROM_CHAT = ("text", "spoken", "turns")
 RATE_TOLERANCE = 1e-4  # EDF states a rate as a quotient of rounded numbers
 
@@ -48,7 +46,7 @@ def file_cases(paths: Sequence[Path], card: Card, options: ManifestOptions) -> l
         with problems.at(str(path)):
             if not path.is_file():
                 raise BenchError("is a folder: name its files" if path.exists() else "is missing")
-            cases.append(Case(str(path), _reader(path, card, options)(path)))
+            cases.append(Case(str(path), _read(path, card, options)))
     problems.raise_if_any()
     return _paired(cases)
 
@@ -78,10 +76,11 @@ def manifest_cases(source: str, card: Card, options: ManifestOptions) -> list[Ca
     if {"spoken", "turns"} & roles and (column := found.by_role.get("text")):
         for row in (row for row in rows if row[column].lower().endswith(".cha")):
             with findings.at(row, f"{column} {row[column]}"):
-                inputs[row] |= _chat(Folder(manifest.folder).find(row[column]))
+                inputs[row] |= _chat(Folder(manifest.folder).find(row[column]), options)
     findings.raise_if_any()
 
-    naming = [found.by_role[r] for r in ("id", "audio", "eeg", "text") if r in found.by_role]
+    recordings_first = sorted(INPUT_ROLES, key=lambda role: not MODALITIES[role].is_recording)
+    naming = [found.by_role[r] for r in ("id", *recordings_first) if r in found.by_role]
     return [
         Case(next(filter(None, (row[n] for n in naming)), row.place), inputs[row]) for row in rows
     ]
@@ -92,9 +91,8 @@ def check_cases(cases: Sequence[Case], card: Card) -> None:
     problems, layout = Problems(f"The inputs of {card.identity.model}"), card.layout
     for case in cases:
         has = {*case.inputs, *["text"] * ("audio" in case.inputs)}
-        has |= (
-            {"gender"} if "dialogue" in has else {*DIALOGUE_INPUTS}
-        )  # see `inputs._with_dialogue_inputs`
+        # See `inputs._with_dialogue_inputs`.
+        has |= {"gender"} if "dialogue" in has else {*DIALOGUE_INPUTS}
         with problems.at(case.name[:200]):
             if missing := [name for name in card.identity.inputs if name not in has]:
                 source = (
@@ -138,28 +136,23 @@ def _as_trained(options: ManifestOptions, layout: Layout) -> ManifestOptions:
     )
 
 
-def _reader(path: Path, card: Card, options: ManifestOptions) -> Callable[[Path], dict[str, Any]]:
-    if "eeg" in card.identity.inputs and path.suffix.lower() not in (*AUDIO_SUFFIXES, ".cha"):
-        return lambda path: {"eeg": read_eeg(path, options.eeg_channels, options.eeg_rate).signal}
-    readers = {".txt": _text, ".cha": _chat} | dict.fromkeys(AUDIO_SUFFIXES, _audio)
-    if path.suffix.lower() not in readers:
-        raise BenchError(f"is none of {', '.join(readers)}. A table of samples needs --manifest")
-    return readers[path.suffix.lower()]
+def _read(path: Path, card: Card, options: ManifestOptions) -> dict[str, Any]:
+    """By its suffix. Where two modalities have it, as text and EEG have .txt, the model's wins."""
+    if (suffix := Path(path.name.lower().removesuffix(".gz")).suffix) == ".cha":
+        return _chat(path, options)
+    # A recording can be transcribed for a model of text, and paired with its transcript.
+    roles = dict.fromkeys([*card.identity.inputs, "text", "audio"])
+    readers = [MODALITIES[role] for role in roles if role in INPUT_ROLES]
+    for modality in readers:
+        if suffix in modality.suffixes and modality.read_file:
+            return {modality.name: modality.read_file(path, options)}
+    suffixes = dict.fromkeys(each for modality in readers for each in modality.suffixes)
+    raise BenchError(f"is none of {', '.join(suffixes)}. A table of samples needs --manifest")
 
 
-def _text(path: Path) -> dict[str, Any]:
-    if not (text := read_text(path).strip()):
-        raise BenchError("is empty")
-    return {"text": text}
-
-
-def _chat(path: Path) -> dict[str, Any]:
-    chat = read_chat(path)
+def _chat(path: Path, options: ManifestOptions) -> dict[str, Any]:
+    chat = read_chat(path, encoding=options.encoding)
     return {name: getattr(chat, name) for name in FROM_CHAT}
-
-
-def _audio(path: Path) -> dict[str, Any]:
-    return {"audio": read_audio(path)}
 
 
 def _paired(cases: Sequence[Case]) -> list[Case]:

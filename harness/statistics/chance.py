@@ -50,6 +50,8 @@ def chance_of_run(
     if not run.has(seeds, folds):
         return None
     by_seed, metric = run.by_seed(seeds, folds), installed().metrics[run.record.main_metric]
+    if all(np.array_equal(seed.output, by_seed[0].output) for seed in by_seed[1:]):
+        by_seed = by_seed[:1]  # a deterministic model's seeds give the same, at a seed's cost each
     return against_chance(by_seed, Evidence.of(by_seed, metric))
 
 
