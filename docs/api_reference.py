@@ -3,6 +3,7 @@
 import inspect
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -50,8 +51,8 @@ def call(name: str, item: Any) -> str:
 
 def markdown(heading: str, text: str) -> str:
     if heading == "Examples":
-        return f"```pycon\n{text}\n```"
-    if heading not in ("Parameters", "Attributes", "Raises"):
+        return f"```pycon\n{text.replace('  # doctest: +SKIP', '')}\n```"
+    if heading not in ("Parameters", "Attributes", "Returns", "Raises"):
         return f"**{heading}.** {text}" if heading else text
     entries = (f"- `{name}`: {' '.join(about.split())}" for name, about in ENTRY.findall(text))
     return f"**{heading}**\n\n" + "\n".join(entries)
@@ -59,9 +60,9 @@ def markdown(heading: str, text: str) -> str:
 
 def methods(item: Any) -> Iterator[str]:
     """Those that a class defines and describes, by the first paragraph."""
-    for name, member in vars(item).items() if inspect.isclass(item) else ():
+    for name, member in dict(vars(item)).items() if inspect.isclass(item) else ():
         is_method = inspect.isfunction(member)
-        is_property = isinstance(member, property) or hasattr(member, "attrname")
+        is_property = isinstance(member, property | cached_property)
         if name[0] != "_" and (is_method or is_property) and member.__doc__:
             shown = re.sub(r"\(self(, )?", "(", call(name, member)) if is_method else name
             summary = sections(member)[""].partition("\n\n")[0]

@@ -8,8 +8,8 @@ from functools import cached_property
 from pathlib import Path
 
 from ..data.tables import decimal_mark
-from ..data.wording import listed as listed
 from ..errors import BenchError, Problems
+from ..errors import listed as listed
 
 MAX_ROWS_LISTED = 20  # more rows with the same cause are reported on one line
 

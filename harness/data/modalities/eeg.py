@@ -6,9 +6,9 @@ from statistics import mode
 
 import numpy as np
 
+from ...errors import listed
 from ..eeg import Signal
 from ..eeg_file import SUFFIXES, read_eeg
-from ..wording import listed
 from .modality import Consistency, Length, Modality, ReadOptions
 
 _RATE, _LENGTH = 128, 1024
