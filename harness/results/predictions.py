@@ -67,13 +67,19 @@ class Predictions:
     @cached_property
     def strata(self) -> np.ndarray:
         """(samples,) equal for samples that a rank metric or a correlation should compare."""
-        return choose_strata(self.truth_columns, self.folds)
+        return choose_strata(self.truth_columns, self.groups, self.folds)
 
     @cached_property
     def ranking(self) -> np.ndarray:
         """`output`, for comparing samples: all zero if each fold's model is a constant."""
         constant = is_constant(self.output, self.truth_columns, self.folds)
         return np.zeros_like(self.output) if constant else self.output
+
+    @cached_property
+    def decisions(self) -> np.ndarray:
+        """`predicted` as one-hot rows, for comparing samples: all zero if no fold's vary."""
+        one_hot = np.eye(self.target.width)[self.predicted]
+        return replace(self, output=one_hot).ranking if self.ranking.any() else self.ranking
 
     def centred(self, values: np.ndarray) -> np.ndarray:
         """(samples, columns), each minus the mean of its stratum."""

@@ -6,11 +6,16 @@ leans the other way, and ranking samples across folds scores a model without ski
 
 import numpy as np
 
-# Of the target's variance, how much must lie within the folds for comparisons to stay within them.
+# Comparing within folds ignores how the target differs between them. That is harmless if it is a
+# small part of all its variance, or if folds hold several groups, so that most of the variance
+# between groups is still seen.
+OF_ALL, OF_THE_GROUPS = 0.15, 0.5
+# With this much of the target's variance within folds, a model with skill varies within them.
 WITHIN_FOLDS = 0.25
 # The correlation with the training parts' mean target above which constant outputs are that mean.
 # A fold of one sample is constant whatever the model, so such folds must match it closely.
 FOLLOWS_THE_MEAN, FOLLOWS_IT_CLOSELY = 0.5, 0.99
+ROUNDING = 1e-12
 
 
 def centred(values: np.ndarray, strata: np.ndarray) -> np.ndarray:
@@ -18,9 +23,12 @@ def centred(values: np.ndarray, strata: np.ndarray) -> np.ndarray:
     return values - (_sums(values, strata) / np.maximum(np.bincount(strata), 1)[:, None])[strata]
 
 
-def choose_strata(truth: np.ndarray, folds: np.ndarray) -> np.ndarray:
-    """The folds or, if they hold little to compare, as one patient each does, a single stratum."""
-    return folds if _vary_within(truth, folds) else np.zeros_like(folds)
+def choose_strata(truth: np.ndarray, groups: np.ndarray, folds: np.ndarray) -> np.ndarray:
+    """The folds or, where the target differs between them, as between patients, one stratum."""
+    ignored, harmless = _between(truth, folds), OF_ALL * truth.var(axis=0)
+    if (ignored > harmless + ROUNDING).any():
+        harmless = np.maximum(harmless, OF_THE_GROUPS * _between(truth, _numbered(groups)))
+    return folds if (ignored <= harmless + ROUNDING).all() else np.zeros_like(folds)
 
 
 def is_constant(output: np.ndarray, truth: np.ndarray, folds: np.ndarray) -> bool:
@@ -42,8 +50,16 @@ def is_constant(output: np.ndarray, truth: np.ndarray, folds: np.ndarray) -> boo
 
 
 def _vary_within(truth: np.ndarray, folds: np.ndarray) -> bool:
-    within = (centred(truth, folds) ** 2).mean(axis=0)
-    return bool((within >= WITHIN_FOLDS * truth.var(axis=0)).all())
+    return bool((_between(truth, folds) <= (1 - WITHIN_FOLDS) * truth.var(axis=0) + ROUNDING).all())
+
+
+def _between(values: np.ndarray, strata: np.ndarray) -> np.ndarray:
+    """Of each column's variance, the part between the strata's means."""
+    return (values - centred(values, strata)).var(axis=0)
+
+
+def _numbered(names: np.ndarray) -> np.ndarray:
+    return np.unique(names, return_inverse=True)[1]
 
 
 def _sums(values: np.ndarray, strata: np.ndarray) -> np.ndarray:

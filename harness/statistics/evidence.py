@@ -12,8 +12,8 @@ from ..results.predictions import Predictions
 from ..results.scorer import Scorer
 from ..specs.metric import MetricSpec
 from .estimate import Estimate, Interval, Noise
+from .intervals import error_interval, share_interval
 from .seeds import SeedVariance, interaction_variance
-from .shares import share_interval
 
 MAX_BLOCKS = 100
 
@@ -24,7 +24,7 @@ class Jackknife:
 
     by_group: np.ndarray  # (seeds, blocks)
     by_fold: np.ndarray | None  # (seeds, folds); None if there is one of either
-    n_samples: int
+    step: float  # the most that one sample moves the score: 1 / n for accuracy
     n_groups: int
     test_set: str  # a digest: only rows that share it can be paired
 
@@ -89,7 +89,7 @@ class Evidence:
         if len(numbers) > 1 and len(by_seed) > 1:
             by_fold = scores(fold_of % MAX_BLOCKS, np.not_equal)
         test_set = digest(folds, by_seed[0].truth.tolist(), group_of.tolist())
-        jackknife = Jackknife(by_group, by_fold, len(group_of), len(groups), test_set)
+        jackknife = Jackknife(by_group, by_fold, _step(by_seed[0], scorer), len(groups), test_set)
         return replace(evidence, jackknife=jackknife)
 
     @cached_property
@@ -126,14 +126,16 @@ class Evidence:
             noises.append(Noise(seeds.observed / seeds.seeds, seeds.seeds - 1))
         estimate = Estimate(self.mean, tuple(noises))
         if self.metric.percent and 0 <= self.mean <= 1:
-            return share_interval(estimate, self.jackknife.n_samples, self.jackknife.n_groups)
+            return share_interval(estimate, 1 / self.jackknife.step, self.jackknife.n_groups)
+        if not self.metric.higher_is_better and self.jackknife.by_group.min() > 0:
+            return error_interval(estimate)
         return estimate.interval()
 
     def unpaired_because(self, other: "Evidence") -> str | None:
         if not (self.seed_noise and other.seed_noise):
             return "one seed cannot show how much a score varies; run two or more"
         if not (self.jackknife and other.jackknife):
-            return "there are too few test groups"
+            return "there are too few test groups for this metric"
         if self.jackknife.test_set != other.jackknife.test_set:
             return "their folds differ"
         return None
@@ -144,10 +146,25 @@ class Evidence:
             return None
         assert self.jackknife and other.jackknife and self.seed_noise and other.seed_noise  # noqa: PT018
         noises = [_jackknife_noise(self.jackknife.scores - other.jackknife.scores)]
-        if self.metric.percent:
-            # One more disagreement each way, or a handful that fall one way would look certain.
-            noises.append(Noise(2 / self.jackknife.n_samples**2, math.inf))
+        # One more disagreement each way, or a handful that fall one way would look certain.
+        noises.append(Noise(2 * max(self.jackknife.step, other.jackknife.step) ** 2, math.inf))
         return Estimate(self.mean - other.mean, (*noises, self.seed_noise, other.seed_noise))
+
+
+def _step(predictions: Predictions, scorer: Scorer) -> float:
+    """How far the score moves as one sample goes from wrong to right, at most over classes.
+
+    Under UAR, a sample of a rare class weighs far more than 1 / n. An error moves by no fixed step.
+    """
+    metric, width = scorer.metric, predictions.target.width
+    steps = [1 / len(predictions) if metric.percent else 0.0]
+    if predictions.target.classes and (metric.percent or metric.higher_is_better):
+        for class_, row in zip(*np.unique(predictions.truth, return_index=True), strict=True):
+            outputs = [predictions.output.copy() for _ in range(2)]
+            outputs[0][row], outputs[1][row] = np.eye(width)[[class_, (class_ + 1) % width]]
+            right, wrong = (scorer(replace(predictions, output=output)) for output in outputs)
+            steps.append(float(abs(right - wrong)))
+    return float(np.nanmax(steps))
 
 
 def _jackknife_noise(left_out: np.ndarray) -> Noise:

@@ -1,7 +1,6 @@
 """Correlations of the predictions with the truth, each taken from its stratum's mean."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
@@ -27,8 +26,7 @@ def ccc(predictions: Predictions) -> float:
 
 def mcc(predictions: Predictions) -> float:
     """The correlation of the one-hot decisions, which is Gorodkin's form for any classes."""
-    decisions = np.eye(predictions.target.width)[predictions.predicted]
-    return pearson(replace(predictions, output=decisions))
+    return _correlation(predictions, predictions.truth_columns, predictions.decisions)
 
 
 def _correlation(predictions: Predictions, truth: np.ndarray, output: np.ndarray) -> float:

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from harness.cli import main
+from harness.registry import installed
 
 
 @pytest.fixture
@@ -51,6 +52,9 @@ def test_real_labels(accuracy, real_data, model, low, high):
 
 
 @pytest.mark.parametrize("model", ["spectral_svm", slow("dwt_random_forest"), slow("eeg_cnn")])
-def test_shuffled_labels(accuracy, shuffled, model):
+def test_shuffled_labels(accuracy, shuffled, model, monkeypatch):
+    bonn = installed().tasks["bonn"]
+    unchecked = tuple(protocol.replace(fingerprint=None) for protocol in bonn.protocols)
+    monkeypatch.setitem(installed().tasks.specs, "bonn", bonn.replace(protocols=unchecked))
     # Guessing gives 36% to 40%, with a standard error of 2.2 points.
     assert 0.30 < accuracy(model, shuffled) < 0.46

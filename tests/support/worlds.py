@@ -69,5 +69,5 @@ class World:
 
         by_fold = left_out(self.fold_of) if self.folds > 1 and len(right) > 1 else None
         by_group = left_out(self.group_of % MAX_BLOCKS)
-        jackknife = Jackknife(by_group, by_fold, self.samples, self.groups, "")
+        jackknife = Jackknife(by_group, by_fold, 1 / self.samples, self.groups, "")
         return Evidence(metric("accuracy"), right.mean(axis=1), jackknife)

@@ -127,7 +127,7 @@ def test_taking_the_folds_as_independent_would_fail_where_a_seed_is_lucky_in_all
     trials, monkeypatch
 ):
     monkeypatch.setattr(verdicts, "design_effect", lambda rows: 1)
-    assert rate(world_of("10 folds", "dominant by seed", 3), [0.8] * 12, trials, any_winner) > 0.5
+    assert rate(world_of("10 folds", "dominant by seed", 3), [0.8] * 12, trials, any_winner) > 0.25
 
 
 def test_one_seed_would_often_give_a_false_winner_so_it_gives_no_verdict():

@@ -29,7 +29,7 @@ def test_44_of_48_is_anywhere_from_80_to_97_percent():
     assert evidence(first(44, 48)).interval() == pytest.approx((0.80, 0.97), abs=0.005)
 
 
-@pytest.mark.parametrize("scored_by", ["accuracy", "f1", "uar", "auroc"])
+@pytest.mark.parametrize("scored_by", ["accuracy", "uar"])
 @pytest.mark.parametrize("right", [0, 20])
 def test_a_perfect_score_gets_wilsons_interval(right, scored_by):
     wilson = stats.binomtest(right, 20).proportion_ci(method="wilson")

@@ -2,6 +2,8 @@
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from sklearn.metrics import roc_auc_score
 
 import toys
@@ -89,3 +91,31 @@ def test_over_like_folds_auroc_is_the_mean_of_scikit_learns():
     predictions = Predictions(toys.STATE, truth, np.c_[1 - ill, ill], np.arange(60), folds)
     by_fold = [roc_auc_score(truth[folds == fold], ill[folds == fold]) for fold in range(3)]
     assert score(predictions, installed().metrics)["auroc"] == pytest.approx(np.mean(by_fold))
+
+
+def test_where_folds_are_people_who_differ_their_levels_count():
+    people = np.arange(10).repeat(8)
+    within = np.random.default_rng(0).normal(size=80)
+    truth, reversed_levels = people / 2 + within, (9 - people) / 2 + within
+    found = score(Predictions(NUMBER, truth, reversed_levels, people, people), installed().metrics)
+    assert found["pearson"] == pytest.approx(np.corrcoef(truth, reversed_levels)[0, 1])
+    assert found["ccc"] < 0
+
+
+def test_speakers_of_one_class_are_not_left_out():
+    people = np.arange(10).repeat(8)
+    truth = np.where(people < 6, people, np.arange(80)) % 2
+    ill = np.where(people < 6, 1 - truth, truth) * 0.8 + 0.1
+    predictions = Predictions(toys.STATE, truth, np.c_[1 - ill, ill], people, people)
+    found = score(predictions, installed().metrics)
+    assert (found["accuracy"], found["auroc"], found["mcc"]) == pytest.approx((0.4, 0.4, -0.2))
+
+
+@given(st.lists(st.integers(1, 9), min_size=6, max_size=14))
+def test_the_training_shares_get_chance_whatever_the_peoples_sizes(sizes):
+    people = np.arange(len(sizes)).repeat(sizes)
+    truth = people % 2
+    ill = np.array([truth[people != person].mean() for person in people])
+    predictions = Predictions(toys.STATE, truth, np.c_[1 - ill, ill], people, people)
+    found = score(predictions, installed().metrics)
+    assert (found["auroc"], found["mcc"]) == (0.5, 0)
