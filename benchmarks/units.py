@@ -7,7 +7,8 @@ from typing import Any
 import torch
 
 from harness import Context
-from harness.api.running import draft
+from harness.api.running import plan_config
+from harness.runner.config import RunConfig
 from harness.runner.planned import PlannedRun
 from harness.runner.unit import Job, seeded_model
 from harness.specs.base import load
@@ -17,7 +18,8 @@ torch.set_num_threads(1)
 
 def planned(task: str, model: str, **values: Any) -> PlannedRun:
     """As `bench run --profile cpu --split validation` plans it: no test sample is touched."""
-    (run,) = draft(task, model, {"profile": "cpu", "set": values}, "validation").runs
+    config = RunConfig(task=(task,), model=(model,), profile="cpu", set=values, split="validation")
+    (run,) = plan_config(config).runs
     return run
 
 

@@ -6,56 +6,58 @@ from functools import cache
 import numpy as np
 
 from ..data.dataset import Dataset
-from ..data.loading import load_dataset
 from ..errors import BenchError, UnavailableError, plural, unknown
 from ..registry import Registry
 from ..results.finding import find_runs
+from ..results.records import Split
 from ..results.store import Store
+from ..runner.prepare import prepare
 from ..specs.task import Protocol, TaskSpec
 from ..transcription.choose import choose_transcripts
 from .language import add_language
-from .report import Report
-from .request import LANGUAGE_PARTS, Request
+from .options import LANGUAGE_PARTS, AnalysisOptions
+from .report import AnalysisReport
 from .subgroups import score_subgroups
 from .texts import Texts
 
 
-def analyze(task: TaskSpec, request: Request, plugins: Registry) -> Report:
-    report = Report(task, plugins.metrics[request.metric or task.main_metric])
-    _check(report, request, plugins)
+def analyze(task: TaskSpec, options: AnalysisOptions, plugins: Registry) -> AnalysisReport:
+    report = AnalysisReport(task, plugins.metrics[options.metric or task.main_metric])
+    _check(report, options, plugins)
 
     @cache
     def dataset_of(name: str) -> Dataset:
         try:
-            protocol = task.protocol(name)
-        except BenchError as error:  # a stored run's
+            task.protocol(name)
+        except BenchError as error:  # the protocol of a stored run
             message = f"{task.name} is not being read under the protocol {name}."
             raise UnavailableError(message) from error
-        return load_dataset(task, protocol, request.data, need_test_labels=request.with_test_set)
+        split: Split = "test" if options.with_test_set else "validation"
+        return prepare(task, name, options.data, split).dataset
 
-    dataset = dataset_of(_protocol(task, request).name)
+    dataset = dataset_of(_protocol(task, options).name)
     report.synthetic = dataset.synthetic
-    if "subgroups" in request.parts:
+    if "subgroups" in options.parts:
         with report.attempt("subgroups"):
             if not any(sample.attributes for sample in dataset.samples):
                 raise UnavailableError("The corpus gives no gender or age.")
-            _add_subgroups(report, request, dataset_of)
-    if request.parts & {*LANGUAGE_PARTS}:
+            _add_subgroups(report, options, dataset_of)
+    if options.parts & {*LANGUAGE_PARTS}:
         with report.attempt("language"):
-            add_language(report, _texts(report, dataset, request), request, plugins.lexicons)
+            add_language(report, _texts(report, dataset, options), options, plugins.lexicons)
     if not report.tables():
         reasons = "".join(f"\n  {part}: {why}" for part, why in report.skipped.items())
         raise BenchError(f"{task.name}: there is nothing to analyse.{reasons}")
     return report
 
 
-def _check(report: Report, request: Request, plugins: Registry) -> None:
+def _check(report: AnalysisReport, options: AnalysisOptions, plugins: Registry) -> None:
     task, metric = report.task, report.metric
     if metric.per_class or not metric.applies_to(task.target):
         raise BenchError(f"{metric.name} gives no single score on {task.name}.")
-    if (request.transcripts or request.transcriber) and "audio" not in task.inputs:
+    if (options.transcripts or options.transcriber) and "audio" not in task.inputs:
         raise BenchError(f"{task.name} has no audio, so it takes no transcripts.")
-    for name, path in request.lexicon_files.items():
+    for name, path in options.lexicon_files.items():
         if not path.is_file():
             raise BenchError(f"There is no file {path} for the lexicon {name}.")
         if name not in plugins.lexicons:
@@ -63,33 +65,33 @@ def _check(report: Report, request: Request, plugins: Registry) -> None:
             raise unknown("lexicon", name, known, f"There are: {', '.join(known)}.")
 
 
-def _protocol(task: TaskSpec, request: Request) -> Protocol:
-    """Unless it is asked for, the one that does not even read the test set."""
-    if request.protocol or request.with_test_set:
-        return task.protocol(request.protocol)
+def _protocol(task: TaskSpec, options: AnalysisOptions) -> Protocol:
+    """By default, a protocol that does not read the official test set."""
+    if options.protocol or options.with_test_set:
+        return task.protocol(options.protocol)
     return next((own for own in task.protocols if own.without_official_test), task.protocol())
 
 
-def _texts(report: Report, dataset: Dataset, request: Request) -> Texts:
+def _texts(report: AnalysisReport, dataset: Dataset, options: AnalysisOptions) -> Texts:
     task = dataset.task
     if not task.target.classes:
         raise UnavailableError(f"It compares classes, and {task.target.name} is a number.")
-    if not request.with_test_set:
+    if not options.with_test_set:
         dataset = Dataset(task, [sample for sample in dataset.samples if sample.split != "test"])
-    groups = np.arange(len(dataset)) if request.per_text else dataset.groups
-    texts = Texts(_read(report, dataset, request), task.target, dataset.targets, groups)
+    groups = np.arange(len(dataset)) if options.per_text else dataset.groups
+    texts = Texts(_read(report, dataset, options), task.target, dataset.targets, groups)
     sizes = np.bincount(texts.labels, minlength=task.target.width)
     if sizes.min() < 2:
         name = task.target.classes[sizes.argmin()]
         raise UnavailableError(f"The class {name} has fewer than two speakers or authors.")
     report.with_test_set = any(sample.split == "test" for sample in dataset.samples)
-    report.notes += [_sizes_note(dataset, sizes, request.per_text), _test_set_note(report)]
+    report.notes += [_sizes_note(dataset, sizes, options.per_text), _test_set_note(report)]
     return texts
 
 
-def _read(report: Report, dataset: Dataset, request: Request) -> Sequence[str]:
-    if request.transcripts or request.transcriber:
-        transcripts = choose_transcripts(dataset, "paper", request.transcripts, request.transcriber)
+def _read(report: AnalysisReport, dataset: Dataset, options: AnalysisOptions) -> Sequence[str]:
+    if options.transcripts or options.transcriber:
+        transcripts = choose_transcripts(dataset, "paper", options.transcripts, options.transcriber)
         report.notes.append(f"Transcripts: {transcripts.source}.")
         return transcripts.texts("auto")
     if "text" not in dataset.task.inputs:
@@ -107,7 +109,7 @@ def _sizes_note(dataset: Dataset, sizes: np.ndarray, per_text: bool) -> str:
     return f"Texts: {listed}. An author's texts in a class count once, as their mean."
 
 
-def _test_set_note(report: Report) -> str:
+def _test_set_note(report: AnalysisReport) -> str:
     if report.with_test_set:
         return "The official test set is included: choose nothing for a model by these tables."
     if any(protocol.scheme == "official_split" for protocol in report.task.protocols):
@@ -115,14 +117,16 @@ def _test_set_note(report: Report) -> str:
     return "Every text is read, test folds included: choose nothing for a model by these tables."
 
 
-def _add_subgroups(report: Report, request: Request, dataset_of: Callable[[str], Dataset]) -> None:
+def _add_subgroups(
+    report: AnalysisReport, options: AnalysisOptions, dataset_of: Callable[[str], Dataset]
+) -> None:
     task = report.task
-    runs = find_runs(Store(request.results), task.name, request.models)
-    if request.protocol:
-        protocol = task.protocol(request.protocol).name
+    runs = find_runs(Store(options.results), task.name, options.models)
+    if options.protocol:
+        protocol = task.protocol(options.protocol).name
         runs = [run for run in runs if run.record.identity.protocol == protocol]
     if not runs:
-        raise UnavailableError(f"{request.results} holds no such run. Make one with `bench run`.")
+        raise UnavailableError(f"{options.results} holds no such run. Make one with `bench run`.")
     report.subgroups, left_out = score_subgroups(runs, dataset_of, report.metric)
     report.skipped |= {f"subgroups of {run}": why for run, why in left_out.items()}
     if any(row.split == "test" for row in report.subgroups):

@@ -10,7 +10,7 @@ from ..data.synthetic import SYNTHETIC
 from ..errors import BenchError
 from ..escaping import csv_text
 from .plots import draw
-from .report import Report
+from .report import AnalysisReport
 from .terminal import report_text
 
 INDEX = "analysis.json"
@@ -28,7 +28,7 @@ def earlier_files(folder: Path) -> list[Path]:
         ) from None
 
 
-def write_report(report: Report, folder: Path, top: int) -> dict[str, Any]:
+def write_report(report: AnalysisReport, folder: Path, top: int) -> dict[str, Any]:
     """Replace the folder's earlier analysis, so that no old table passes for a new one."""
     mark = {"data": SYNTHETIC} if report.synthetic else {}
     files: dict[str, str | bytes] = {"report.txt": report_text(report, top) + "\n"}

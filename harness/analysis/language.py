@@ -11,8 +11,8 @@ from ..specs.base import load
 from ..specs.lexicon import LexiconSpec
 from .correlations import correlate
 from .counts import Counts
-from .report import Correlations, Report
-from .request import Request
+from .options import AnalysisOptions
+from .report import AnalysisReport, Correlations
 from .tagger import ENGLISH, Tagger
 from .text_statistics import differences, difficulty, lengths
 from .texts import Texts
@@ -20,27 +20,27 @@ from .vocabulary import overlaps
 
 
 def add_language(
-    report: Report, texts: Texts, request: Request, lexicons: Iterable[LexiconSpec]
+    report: AnalysisReport, texts: Texts, options: AnalysisOptions, lexicons: Iterable[LexiconSpec]
 ) -> None:
     words = Counts.of(texts.words)
-    if "statistics" in request.parts:
+    if "statistics" in options.parts:
         _add_statistics(report, texts)
-    if "vocabulary" in request.parts:
+    if "vocabulary" in options.parts:
         with report.attempt("vocabulary"):
             report.vocabulary = overlaps(texts, words)
-    if "words" in request.parts:
+    if "words" in options.parts:
         with report.attempt("words"):
             report.correlations["words"] = _correlations("Words", texts, words)
-    if "lexicons" in request.parts:
+    if "lexicons" in options.parts:
         for lexicon in lexicons:
             with report.attempt(f"lexicon {lexicon.name}"):
-                _add_lexicon(report, texts, lexicon, request.lexicon_files.get(lexicon.name))
-    if "tags" in request.parts:  # last, as the slowest: a bad lexicon file is refused before it
+                _add_lexicon(report, texts, lexicon, options.lexicon_files.get(lexicon.name))
+    if "tags" in options.parts:  # last, as the slowest: a bad lexicon file is refused before it
         with report.attempt("tags"):
-            _add_tags(report, texts, request.tagger)
+            _add_tags(report, texts, options.tagger)
 
 
-def _add_statistics(report: Report, texts: Texts) -> None:
+def _add_statistics(report: AnalysisReport, texts: Texts) -> None:
     measures = dict(lengths(texts))
     with report.attempt("syllables and difficult words"):
         _need_language(report, "en")
@@ -48,7 +48,9 @@ def _add_statistics(report: Report, texts: Texts) -> None:
     report.statistics = differences(texts, measures)
 
 
-def _add_lexicon(report: Report, texts: Texts, spec: LexiconSpec, path: Path | None) -> None:
+def _add_lexicon(
+    report: AnalysisReport, texts: Texts, spec: LexiconSpec, path: Path | None
+) -> None:
     if not path:
         _need_language(report, spec.language, f"Or add `--lexicon {spec.name}=FILE`.")
     try:
@@ -64,7 +66,7 @@ def _add_lexicon(report: Report, texts: Texts, spec: LexiconSpec, path: Path | N
     report.correlations[f"lexicon_{spec.name}"] = _correlations(title, texts, counts)
 
 
-def _add_tags(report: Report, texts: Texts, pipeline: str | None) -> None:
+def _add_tags(report: AnalysisReport, texts: Texts, pipeline: str | None) -> None:
     if not pipeline:
         _need_language(report, "en", "Or name a spaCy pipeline with --tagger.")
     try:
@@ -83,7 +85,7 @@ def _correlations(title: str, texts: Texts, counts: Counts) -> Correlations:
     return Correlations(title, rows)
 
 
-def _need_language(report: Report, needed: str, otherwise: str = "") -> None:
+def _need_language(report: AnalysisReport, needed: str, otherwise: str = "") -> None:
     language = report.task.corpus.language
     if language != needed:
         found = f"not {language}." if language else f"which `--language {needed}` declares."

@@ -14,7 +14,7 @@ from ..escaping import visible
 from ..leaderboard.formats.tables import p_text
 from ..statistics.estimate import ALPHA
 from .correlations import strongest
-from .report import Correlations, Report
+from .report import AnalysisReport, Correlations
 from .subgroups import EVERYONE, SubgroupScore
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
@@ -29,7 +29,7 @@ STYLE: dict[Any, object] = {
 LINE = 0.24  # inches for each bar or point
 
 
-def draw(report: Report, top: int) -> dict[str, bytes]:
+def draw(report: AnalysisReport, top: int) -> dict[str, bytes]:
     """By file name."""
     files = {}
     with rc_context(STYLE):
@@ -41,7 +41,7 @@ def draw(report: Report, top: int) -> dict[str, bytes]:
     return files
 
 
-def _figures(report: Report, top: int) -> Iterator[tuple[str, str, Figure]]:
+def _figures(report: AnalysisReport, top: int) -> Iterator[tuple[str, str, Figure]]:
     if report.statistics:
         yield "statistics", "Text statistics: mean and standard deviation", _statistics(report)
     if report.vocabulary:
@@ -54,7 +54,7 @@ def _figures(report: Report, top: int) -> Iterator[tuple[str, str, Figure]]:
         yield f"subgroups_{number}", heading, _subgroups(report, list(rows))
 
 
-def _statistics(report: Report) -> Figure:
+def _statistics(report: AnalysisReport) -> Figure:
     names = list(dict.fromkeys(row.statistic for row in report.statistics))
     binary = len(report.statistics) == len(names)
     figure, panels = _panels(len(names), lines=report.task.target.width + 1)
@@ -70,7 +70,7 @@ def _statistics(report: Report) -> Figure:
     return figure
 
 
-def _vocabulary(report: Report) -> Figure:
+def _vocabulary(report: AnalysisReport) -> Figure:
     measures = {"jaccard": "Jaccard index", "kl_a_b": "KL(a || b)", "kl_b_a": "KL(b || a)"}
     rows = report.vocabulary
     figure, panels = _panels(len(measures), lines=2 * len(rows))
@@ -105,7 +105,7 @@ def _correlations(table: Correlations, top: int) -> Figure:
     return figure
 
 
-def _subgroups(report: Report, rows: Sequence[SubgroupScore]) -> Figure:
+def _subgroups(report: AnalysisReport, rows: Sequence[SubgroupScore]) -> Figure:
     figure, (axes,) = _panels(1, lines=2 * len(rows))
     scale = 100 if report.metric.percent else 1
     for line, row in enumerate(rows):

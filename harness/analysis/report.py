@@ -23,7 +23,7 @@ class Correlations(NamedTuple):
 
 
 @dataclass
-class Report:
+class AnalysisReport:
     task: TaskSpec
     metric: MetricSpec  # of the subgroups
     synthetic: bool = False

@@ -11,11 +11,11 @@ from ..leaderboard.formats.tables import p_text
 from ..leaderboard.formats.terminal import WIDTH
 from ..statistics.estimate import ALPHA
 from .correlations import strongest
-from .report import Correlations, Report
+from .report import AnalysisReport, Correlations
 from .subgroups import ENOUGH_SAMPLES, ENOUGH_SPEAKERS
 
 
-def report_text(report: Report, top: int) -> str:
+def report_text(report: AnalysisReport, top: int) -> str:
     heading = f"{report.title}\n{'=' * len(report.title)}"
     parts = [
         "\n".join([heading, *map(_wrapped, [report.terms, *report.notes])]),
@@ -30,7 +30,7 @@ def report_text(report: Report, top: int) -> str:
     return "\n\n".join(parts)
 
 
-def _statistics(report: Report) -> Iterator[str]:
+def _statistics(report: AnalysisReport) -> Iterator[str]:
     for (a, b), rows in groupby(report.statistics, lambda row: (row.a, row.b)):
         cells = (
             [
@@ -46,7 +46,7 @@ def _statistics(report: Report) -> Iterator[str]:
         yield _table(title, ["per text", a, b, "t", "q"], cells)
 
 
-def _vocabulary(report: Report) -> Iterator[str]:
+def _vocabulary(report: AnalysisReport) -> Iterator[str]:
     if report.vocabulary:
         cells = (
             [
@@ -77,7 +77,7 @@ def _correlations(table: Correlations, top: int) -> Iterator[str]:
         yield _table("", [f"more in {a}", "r", f"more in {b}", "r"], cells)
 
 
-def _subgroups(report: Report) -> Iterator[str]:
+def _subgroups(report: AnalysisReport) -> Iterator[str]:
     metric = report.metric
     for title, rows in groupby(report.subgroups, lambda row: row.heading):
         cells = (

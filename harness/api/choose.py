@@ -4,62 +4,81 @@ import re
 import sys
 from collections.abc import Sequence
 from math import inf
-from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from ..errors import BenchError, unknown
 from ..manifest.options import ALL_ROLES, ManifestOptions
 from ..manifest.task import manifest_task
 from ..registry import Catalogue, Selection, installed
+from ..runner.config import RunConfig
 from ..specs.base import Implementation, Spec, reference
 from ..specs.model import ModelSpec
 from ..specs.task import TaskSpec
-from .options import Setup, as_path
-
-Tasks = str | TaskSpec | Sequence[str | TaskSpec]
-Models = str | ModelSpec | Sequence[str | ModelSpec]
 
 S = TypeVar("S", bound=Spec)
 
 
 def get_model(name: str) -> ModelSpec:
-    """An installed model, to derive your own from with `preset`."""
+    """Look up an installed model, for example to derive your own from it with `preset`.
+
+    Parameters
+    ----------
+    name
+        A name from `bench list models`, or "path/to/file.py:Name".
+
+    Examples
+    --------
+    >>> stiff = get_model("spectral_svm").preset("stiff_svm", "A smaller C", c=0.1)
+    >>> run("bonn", stiff)
+    """
     return installed().models[name]
 
 
-def choose_models(models: Models) -> list[Selection[ModelSpec]]:
-    chosen = _select(installed().models, models)
+def choose_models(config: RunConfig) -> list[Selection[ModelSpec]]:
+    chosen = _select(installed().models, config.model)
     for model, _ in chosen:
         for code in (model.implementation, model.params):
             _check_importable(code, is_installed=model.name in installed().models)
     return chosen
 
 
-def choose_tasks(
-    tasks: Tasks | None, setup: Setup
-) -> tuple[list[Selection[TaskSpec]], Path | None]:
-    """The tasks, or the manifest as one; and where their data is, if the caller has said."""
-    options = setup.get("manifest_options", ManifestOptions())
-    if (tasks is None) == ("manifest" not in setup):
+def choose_tasks(config: RunConfig) -> tuple[list[Selection[TaskSpec]], RunConfig]:
+    """The tasks, or the manifest as a task; and the config, with a manifest's folder as `data`."""
+    options = config.manifest_options
+    if (config.task is None) == (config.manifest is None):
         raise BenchError("Give either a task or a manifest.")
-    if tasks is not None:
+    if config.task is not None:
         if options != ManifestOptions():
             raise BenchError("The options on how to read a manifest need --manifest, not --task.")
-        return _select(installed().tasks, tasks), as_path(setup.get("data"))
-    if "data" in setup:
+        return _select(installed().tasks, config.task), config
+    if config.data:
         raise BenchError("--data goes with --task. A manifest's paths start from its own folder.")
     _check_manifest_options(options)
-    source, taken = str(setup["manifest"]), installed().tasks.specs
-    own = manifest_task(source, options, setup.get("protocol"), taken=taken)
+    taken = installed().tasks.specs
+    own = manifest_task(str(config.manifest), options, config.protocol, taken=taken)
     for remark in own.notes:
         print(remark, file=sys.stderr)
-    return [Selection(own.spec, named=True)], own.folder
+    return [Selection(own.spec, named=True)], config.replace(data=own.folder)
 
 
-def _select(catalogue: Catalogue[S], wanted: Any) -> list[Selection[S]]:
+def one_task(config: RunConfig) -> tuple[TaskSpec, RunConfig]:
+    """`choose_tasks`, for a command that takes only one."""
+    tasks, config = choose_tasks(config)
+    if len(tasks) > 1:
+        raise BenchError(f"This command takes one task at a time, not {len(tasks)}.")
+    return tasks[0].spec, config
+
+
+def one_model(config: RunConfig) -> ModelSpec:
+    """`choose_models`, for a command that takes only one."""
+    if len(models := choose_models(config)) > 1:
+        raise BenchError(f"This command takes one model at a time, not {len(models)}.")
+    return models[0].spec
+
+
+def _select(catalogue: Catalogue[S], wanted: Sequence[str | S]) -> list[Selection[S]]:
     kind, chosen = catalogue.kind, dict[str, Selection[S]]()
-    items = wanted if isinstance(wanted, list | tuple) else [wanted]
-    for item in items or [""]:
+    for item in wanted or [""]:
         for spec, named in _selections(catalogue, item):
             before = chosen.get(spec.name, Selection(spec, named))
             if before.spec != spec:
@@ -68,23 +87,20 @@ def _select(catalogue: Catalogue[S], wanted: Any) -> list[Selection[S]]:
     return list(chosen.values())
 
 
-def _selections(catalogue: Catalogue[S], item: object) -> list[Selection[S]]:
-    kind = catalogue.kind
+def _selections(catalogue: Catalogue[S], item: str | S) -> list[Selection[S]]:
     if isinstance(item, str):
         return catalogue.select(item)
-    if not isinstance(item, catalogue.spec_type):
-        raise BenchError(f"A {kind} is a name or a {catalogue.spec_type.__name__}, not {item!r}.")
     if catalogue.specs.get(item.name, item) != item:
-        # Its results would pass for those of the installed one, and supersede them.
+        # Its results would be mistaken for the installed one's, and supersede them.
         raise BenchError(
-            f"{item.name} is the name of an installed {kind}, which this one differs from. "
-            'Give it a name of its own, as with `.replace(name="mine")`.'
+            f"{item.name} is the name of an installed {catalogue.kind}, which this one differs "
+            'from. Give it a name of its own, as with `.replace(name="mine")`.'
         )
     return [Selection(item, named=True)]
 
 
 def _check_importable(code: Implementation, *, is_installed: bool) -> None:
-    """A key covers the source in files, so a worker must run that, and no copy from memory."""
+    """A key covers source files, so a worker must be able to import the code from one."""
     module, _, attribute = reference(code).partition(":")
     found: object = code
     if not isinstance(code, str):

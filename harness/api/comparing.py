@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..errors import BenchError
@@ -12,6 +13,8 @@ from ..leaderboard.folders import published_folders
 from ..leaderboard.ledger import Ledger, ledgers
 from ..leaderboard.pairs import judge_entries
 from ..registry import installed
+from ..results.store import Store
+from ..runner.config import RESULTS, Names, expand_home, split_names
 from ..specs.base import load
 from ..specs.metric import MetricSpec
 from ..specs.model import ModelSpec
@@ -20,7 +23,6 @@ from ..statistics.chance import NOT_ABOVE
 from ..statistics.verdicts import Verdict, compared
 from .frames import to_frame
 from .metrics import single_score
-from .options import RESULTS, Names, Place, as_path, store_of, words_of
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -28,13 +30,33 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, repr=False)
 class Comparison:
-    """What `compare` found. Printing it gives a sentence for each pair."""
+    """What `compare` returns. Printing it gives a sentence for each pair.
+
+    Parameters
+    ----------
+    board
+        The task, protocol and data that the rows share.
+    metric
+        The metric that they were compared under.
+    rows
+        The rows, by the names that the caller gave.
+    labels
+        Each row's caveats, such as that it is tuned.
+    pairs
+        For each pair, the verdict's fields, any further statistics, and a sentence.
+
+    Examples
+    --------
+    >>> comparison = compare("bonn", "spectral_svm", "majority")
+    >>> comparison.pairs[0]["winner"]
+    'spectral_svm'
+    """
 
     board: BoardKey
     metric: MetricSpec
-    rows: Mapping[str, Entry]  # by the words that named them
-    labels: Mapping[str, list[str]]  # what must be said of each, such as that it is tuned
-    pairs: Sequence[dict[str, Any]]  # a verdict's fields, each further statistic, and a sentence
+    rows: Mapping[str, Entry]
+    labels: Mapping[str, list[str]]
+    pairs: Sequence[dict[str, Any]]
 
     @property
     def caveats(self) -> list[str]:
@@ -60,8 +82,8 @@ def compare(
     metric: str | None = None,
     also: Names = (),
     comparisons: int | None = None,
-    results: Place = RESULTS,
-    published: Place | None = None,
+    results: Path | str = RESULTS,
+    published: Path | str | None = None,
 ) -> Comparison:
     """Test every pair of rows, as `bench compare` does. Nothing is run.
 
@@ -88,14 +110,15 @@ def compare(
     --------
     >>> compare("bonn", "spectral_svm", "majority", metric="uar").to_frame()
     """
-    plugins, store = installed(), store_of({"results": results})
-    further = [plugins.comparisons[name] for name in words_of(also)]
+    plugins, store = installed(), Store(expand_home(results))
+    further = [plugins.comparisons[name] for name in split_names(also)]
     if comparisons is not None and comparisons < 1:
         raise BenchError("The number of comparisons is 1 or more.")
     name = task.name if isinstance(task, TaskSpec) else task.strip().lower()
     is_a_name = name.replace("_", "").isalnum()
     runs = store.runs(name) if is_a_name else []
-    boards = ledgers(*published_folders(as_path(published)), tasks=name) if is_a_name else []
+    folder = None if published is None else expand_home(published)
+    boards = ledgers(*published_folders(folder), tasks=name) if is_a_name else []
     if not (runs or boards):
         known = task if isinstance(task, TaskSpec) else plugins.tasks[name]
         raise BenchError(f"There is no run of {known.name} in {store.root}.")

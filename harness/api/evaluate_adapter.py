@@ -16,9 +16,9 @@ import numpy as np
 
 from ..errors import BenchError, UnavailableError
 from ..results.predictions import Predictions
+from ..runner.config import parse_value
 from ..specs.metric import MetricSpec
 from ..specs.task import Target
-from .options import parse_value
 
 PREFIX = "evaluate:"
 PROBE_SAMPLES = 8  # of each class
@@ -103,5 +103,5 @@ def _probe(target: Target) -> Predictions:
 def _reported(subject: str) -> Iterator[None]:
     try:
         yield
-    except Exception as error:  # a stranger's code may raise anything
+    except Exception as error:  # third-party code may raise anything
         raise BenchError(f"{subject}: {type(error).__name__}: {error}") from error

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from math import nan
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..errors import BenchError
@@ -10,24 +11,39 @@ from ..leaderboard.local import entries_by_board
 from ..results.finding import find_runs
 from ..results.run import Run
 from ..results.scores import Score, score_run
+from ..results.store import Store
+from ..runner.config import RESULTS, Names, expand_home, split_names
 from ..statistics.chance import Chance, chance_of_run
 from .metrics import Metrics
-from .options import RESULTS, Names, Place, store_of, words_of
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 
 def load_results(
-    results: Place = RESULTS, *, task: Names = "*", metric: Names = (), unranked: bool = False
+    results: Path | str = RESULTS, *, task: Names = "*", metric: Names = (), unranked: bool = False
 ) -> "DataFrame":
-    """The rows that boards rank, with each score's mean over seeds and its deviation (`_std`).
+    """Read stored runs into a table, with each metric's mean and deviation (`_std`) over seeds.
 
-    `unranked` adds every other stored run: smoke, validation, incomplete and superseded ones.
-    Only rows that share `task`, `protocol` and `data_fingerprint` can be set against each other.
+    Only rows that share `task`, `protocol` and `data_fingerprint` are comparable.
+
+    Parameters
+    ----------
+    results
+        The results folder.
+    task
+        Names or globs of the tasks to read.
+    metric
+        Further metrics, such as "evaluate:NAME_OR_PATH". Every registered one is included anyway.
+    unranked
+        Also include the runs that no board ranks: smoke, validation, incomplete and superseded.
+
+    Examples
+    --------
+    >>> load_results(task="bonn*")[["task", "row", "accuracy", "accuracy_std"]]
     """
-    store = store_of({"results": results})
-    if not (runs := find_runs(store, ",".join(words_of(task)))):
+    store = Store(expand_home(results))
+    if not (runs := find_runs(store, ",".join(split_names(task)))):
         raise BenchError(f"There is no such run in {store.root}. Make one with `run`.")
     current = {
         entry.key

@@ -4,84 +4,86 @@ import tomllib
 from collections.abc import Iterator, Mapping
 from itertools import product
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Any
 
 from ..data.text import read_text
 from ..errors import BenchError, Problems
 from ..kit.model_file import names_a_file
-from ..results.records import Split
+from ..runner.config import ExecutionOptions, RunConfig, split_names
 from ..runner.plan import Plan
 from ..specs.model import Values, merge, nested
 from .evaluate_adapter import PREFIX
-from .options import Circumstances, Names, Place, Setup, checked, words_of
-from .report import Report
-from .running import Experiment, draft
+from .report import RunReport
+from .running import plan_config, run_plan
 
 
-class Block(Setup, total=False):
+class GridRun(RunConfig):
     """A `[[run]]` table."""
 
-    task: Names
-    model: Names
-    split: Split
-    vary: Mapping[str, Any]  # a list for each parameter; every combination is run
+    vary: Values = {}  # noqa: RUF012  # a list for each parameter; every combination is run
 
 
-class GridFile(Block, Circumstances, total=False):
-    """What a block has holds here for every block, unless it says otherwise."""
+class GridFile(GridRun):
+    """The top of the file, whose keys are the defaults of every `[[run]]`."""
 
-    run: list[dict[str, Any]]
-
-
-def run_grid(file: Place, **options: Unpack[Circumstances]) -> Report:
-    """Check all of a grid's file, then run it. The options take precedence over the file's."""
-    return read_grid(Path(file).expanduser(), checked(Circumstances, options)).run()
+    run: list[Values] = []  # noqa: RUF012
 
 
-def read_grid(file: Path, circumstances: Circumstances) -> Experiment:
+def run_grid(file: Path | str, **options: Any) -> RunReport:
+    """Run every `[[run]]` of a TOML file, as `bench run --grid` does. All are checked first.
+
+    Parameters
+    ----------
+    file
+        The grid's file. Paths in it start from its folder.
+    **options
+        `results`, `metric`, `jobs`, `threads`, `device`, `timeout` and the options for clusters.
+        They take precedence over the file's.
+
+    Examples
+    --------
+    >>> run_grid("study.toml", jobs=4).to_frame()
+    """
+    return run_plan(*read_grid(Path(file).expanduser(), ExecutionOptions.checked(options)))
+
+
+def read_grid(file: Path, given: ExecutionOptions) -> tuple[Plan, ExecutionOptions]:
+    """The file's runs and how to execute them. The options set in `given` replace the file's."""
     try:
-        written = tomllib.loads(read_text(file))
+        top = tomllib.loads(read_text(file))
     except (BenchError, tomllib.TOMLDecodeError) as error:
         raise BenchError(f"{file}: {error}") from error
     problems, folder = Problems(str(file), "Nothing was run."), file.absolute().parent
-    blocks = _blocks(written, folder, problems)
-    plans = []
-    for where, block in blocks.items():
-        with problems.at(where):
-            plans.append(_plan(block))
-    problems.raise_if_any()
-    own = {key: value for key, value in written.items() if key in Circumstances.__annotations__}
-    return Experiment.joining(plans, checked(Circumstances, _anchored(own, folder)) | circumstances)
-
-
-def _blocks(written: Values, folder: Path, problems: Problems) -> dict[str, Block]:
-    """Those that are well formed, by their places in the file. Without any, the file is one."""
     with problems.at("at the top"):
-        checked(GridFile, written)
-    top_is_sound = not problems.found
-    shared = {key: value for key, value in written.items() if key in Block.__annotations__}
-    blocks = {}
-    tables = written.get("run") or [{}]
+        GridFile.checked(top)
+    top_is_valid, flags = not problems.found, given.model_dump(exclude_unset=True)
+    tables = top.pop("run", None) or [{}]  # without any, the top is the one run
+    plans = []
     for number, table in enumerate(tables if isinstance(tables, list) else [], start=1):
-        with problems.at(where := f"run {number}"):
+        with problems.at(f"run {number}"):
             if isinstance(table, dict):
-                checked(Block, table)
-            if top_is_sound:
-                blocks[where] = checked(Block, _anchored(_over(shared, table), folder))
-    return blocks
+                _check_table(table)
+            if top_is_valid:
+                config = GridRun.checked(_anchored(_merged(top, table), folder) | flags)
+                plans.append(plan_config(config, _variants(config.vary)))
+    problems.raise_if_any()
+    return Plan.joined(plans), config  # every run has the same execution options
 
 
-def _over(shared: Values, table: Values) -> Values:
-    """A block's own keys over the shared ones. Parameters are taken one by one."""
-    parameters = merge(nested(shared.get("set", {})), nested(table.get("set", {})))
-    return shared | table | {"set": parameters}
+def _check_table(table: Values) -> None:
+    GridRun.checked(table)
+    if misplaced := [key for key in table if key in ExecutionOptions.model_fields]:
+        raise BenchError(f"`{misplaced[0]}` holds for every run: put it at the top of the file.")
 
 
-def _plan(block: Block) -> Plan:
-    lists = dict(_lists(block.get("vary", {})))
-    variants = [nested(dict(zip(lists, each, strict=True))) for each in product(*lists.values())]
-    split = block.get("split", "test")
-    return draft(block.get("task"), block.get("model", ()), block, split, variants)
+def _merged(top: Values, table: Values) -> Values:
+    """A table's keys over the top's. `set` is merged parameter by parameter."""
+    return top | table | {"set": merge(nested(top.get("set", {})), nested(table.get("set", {})))}
+
+
+def _variants(vary: Values) -> list[Values]:
+    lists = dict(_lists(vary))
+    return [nested(dict(zip(lists, each, strict=True))) for each in product(*lists.values())]
 
 
 def _lists(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, list[Any]]]:
@@ -101,7 +103,7 @@ def _anchored(options: Values, folder: Path) -> Values:
         return str(folder / Path(text).expanduser())
 
     def path_or_name(text: str) -> str:
-        """What lies only in the working folder is anchored too, and so is never read from there."""
+        """A file in the working folder also counts as a path, so that it is not read instead."""
         return path(text) if any(Path(each).exists() for each in (path(text), text)) else text
 
     def parameter(value: Any) -> Any:
@@ -122,8 +124,8 @@ def _anchored(options: Values, folder: Path) -> Values:
         **dict.fromkeys(("results", "data", "transcripts"), path),
         **dict.fromkeys(("manifest", "transcriber"), path_or_name),  # or a name on the Hub
         **dict.fromkeys(("set", "vary"), parameter),
-        "model": lambda names: [path(w) if names_a_file(w) else w for w in words_of(names)],
-        "metric": lambda names: [metric(word) for word in words_of(names)],
+        "model": lambda names: [path(w) if names_a_file(w) else w for w in split_names(names)],
+        "metric": lambda names: [metric(word) for word in split_names(names)],
     }
     return options | {
         key: anchor(options[key]) for key, anchor in anchors.items() if key in options

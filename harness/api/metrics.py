@@ -8,10 +8,10 @@ from ..external.hard_labels import scorable
 from ..registry import installed
 from ..results.records import RunRecord
 from ..results.scorer import Scorer
+from ..runner.config import Names, split_names
 from ..specs.metric import MetricSpec
 from ..specs.task import Target
 from .evaluate_adapter import PREFIX, evaluate_metrics
-from .options import Names, words_of
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Metrics:
     @staticmethod
     def of(names: Names, targets: Iterable[Target]) -> "Metrics":
         asked: dict[Target, list[MetricSpec]] = {target: [] for target in targets}
-        for word in dict.fromkeys(words_of(names)):
+        for word in dict.fromkeys(split_names(names)):
             found = {target: _metrics(word, target) for target in asked}
             if not any(found.values()):
                 raise BenchError(f"{word} scores none of these tasks. See `bench info {word}`.")

@@ -10,7 +10,7 @@ from ..results.records import FailureRecord
 from ..results.run import Run
 from ..results.scores import Score, score_run
 from ..results.store import Store
-from ..runner.execute import Result
+from ..runner.execute import ExecutedRun
 from ..runner.plan import Skipped
 from ..statistics.chance import Chance, chance_of_run
 from .frames import frame_row, to_frame
@@ -19,13 +19,34 @@ from .metrics import Metrics
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from ..tracking.upload import Outcome
+    from ..tracking.upload import UploadSummary
 
 
 @dataclass(frozen=True, repr=False)
-class Report:
-    results: Sequence[Result]  # one for each model on each task
-    skipped: Sequence[Skipped]  # what a glob named that cannot run, and why
+class RunReport:
+    """What `run` and `run_grid` return. Printing it gives each run's main score.
+
+    Parameters
+    ----------
+    results
+        One for each model on each task.
+    skipped
+        The tasks and models that a glob chose but that cannot run, each with its `reason`.
+    store
+        The results folder.
+    metrics
+        The metrics that `scores` and `to_frame` give.
+
+    Examples
+    --------
+    >>> report = run("bonn", "shortcut_*", seeds=1)
+    >>> report.to_frame()[["row", "accuracy"]]
+    >>> [failure.error for failure in report.failures]
+    []
+    """
+
+    results: Sequence[ExecutedRun]
+    skipped: Sequence[Skipped]
     store: Store
     metrics: Metrics
 
@@ -52,6 +73,7 @@ class Report:
 
     @property
     def runs(self) -> list[Run]:
+        """The stored runs, with their predictions."""
         return [result.run for result in self._computed()]
 
     @property
@@ -66,26 +88,27 @@ class Report:
             for result, scores, chance in zip(self.results, self.scores, self.chance, strict=True)
         )
 
-    def log_to_wandb(self) -> "Outcome":
+    def log_to_wandb(self) -> "UploadSummary":
+        """Upload the runs to Weights & Biases, as `--wandb` does."""
         from ..tracking.process import require_libraries
         from ..tracking.upload import upload
 
         require_libraries()
         return upload(self.runs)
 
-    def _computed(self) -> Sequence[Result]:
+    def _computed(self) -> Sequence[ExecutedRun]:
         return self.results
 
     def __repr__(self) -> str:
         if not self.results:
-            return "Report of no runs"
+            return "A report of no runs"
         frame = self.to_frame()
         main = [name for name in frame["main_metric"].unique() if name in frame]
         return frame[["task", "row", *main, "chance", "chance_p_value", "labels"]].to_string()
 
 
-def labels(result: Result) -> list[str]:
-    """What must be said beside its scores."""
+def labels(result: ExecutedRun) -> list[str]:
+    """The caveats to show beside its scores."""
     chosen, folds = len(result.planned.chosen_folds), len(result.run.folds)
     return [
         *result.run.labels,

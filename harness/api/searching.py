@@ -1,43 +1,55 @@
 """Tuning a model on a task."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Self, Unpack
+from typing import TYPE_CHECKING, Any
 
 from pydantic import TypeAdapter, ValidationError
 
 from ..errors import BenchError
-from ..runner.execute import Result
+from ..runner.config import RunConfig
+from ..runner.execute import ExecutedRun
+from ..runner.resources import check_resources
 from ..specs.model import ModelSpec
 from ..specs.range import Ranges
 from ..specs.task import TaskSpec
 from ..tuning.choice import SEED, validation_score
 from ..tuning.search import Search, plan_search
-from ..tuning.tune import Outcome, run_search
-from .choose import choose_models, choose_tasks
+from ..tuning.tune import ExecutedSearch, execute_search
+from .choose import one_model, one_task
 from .frames import to_frame
 from .metrics import Metrics
-from .options import TuneOptions, checked, request_of, resources_of, store_of
-from .report import Report
+from .report import RunReport
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 
 @dataclass(frozen=True, repr=False)
-class TuningReport(Report):
-    """Its one result is the tuned row. It has none if every trial failed in some fold."""
+class TuningReport(RunReport):
+    """What `tune` returns: a report of the tuned row, or of none if a fold's trials all failed.
 
-    outcome: Outcome
+    Parameters
+    ----------
+    search
+        The trials and each fold's choice. The other parameters are those of `RunReport`.
 
-    def _computed(self) -> list[Result]:
-        return [*self.outcome.trials, *self.results]
+    Examples
+    --------
+    >>> report = tune("bonn", "spectral_svm", trials=5)
+    >>> report.trials_frame().query("chosen")[["fold", "set.c", "validation"]]
+    """
+
+    search: ExecutedSearch
+
+    def _computed(self) -> list[ExecutedRun]:
+        return [*self.search.trials, *self.results]
 
     @property
     def trial_units(self) -> list[dict[str, Any]]:
         """Each trial in each fold, with its score on that fold's validation part or its error."""
-        search, units = self.outcome.search, []
+        search, units = self.search.planned, []
         for fold in search.base.chosen_folds:
-            for trial, result in zip(search.trials, self.outcome.trials, strict=True):
+            for trial, result in zip(search.trials, self.search.trials, strict=True):
                 failure = result.run.failures.get((SEED, fold))
                 units.append(
                     {
@@ -47,7 +59,7 @@ class TuningReport(Report):
                         "validation": validation_score(
                             result.run, fold, search.base.task.main_metric
                         ),
-                        "chosen": self.outcome.chosen.get(fold) is trial,
+                        "chosen": self.search.chosen.get(fold) is trial,
                         "error": failure.error if failure else None,
                     }
                 )
@@ -67,46 +79,47 @@ def tune(
     *,
     trials: int,
     ranges: Ranges | None = None,
-    **options: Unpack[TuneOptions],
+    **options: Any,
 ) -> TuningReport:
     """Let each fold choose among `trials` random settings, as `bench tune` does.
 
-    `ranges` replaces those that the model declares: a `Range`, or a tuple of values to choose from.
+    Parameters
+    ----------
+    task
+        A name or a spec. Leave it out to give a `manifest`.
+    model
+        A name or a spec.
+    trials
+        How many settings each fold tries.
+    ranges
+        By parameter, a `Range` or a tuple of values. These replace the ranges that the model
+        declares.
+    **options
+        Those of `run`, except `split`.
+
+    Examples
+    --------
+    >>> ranges = {"c": Range(0.1, 1000, log=True), "features.points": (128, 256)}
+    >>> tune("bonn", "spectral_svm", trials=20, ranges=ranges).to_frame()
     """
-    return TuningExperiment.of(task, model, trials, ranges, checked(TuneOptions, options)).run()
+    config = RunConfig.checked({"task": task, "model": model, **options})
+    return run_search(search_of(config, trials, ranges), config)
 
 
-@dataclass(frozen=True)
-class TuningExperiment:
-    """A search that has passed every check. Nothing has been computed or written yet."""
+def search_of(config: RunConfig, trials: int, ranges: Ranges | None) -> Search:
+    if "split" in config.model_fields_set:
+        raise BenchError("`tune` has no option 'split': it chooses on validation and then tests.")
+    model, (task, config) = one_model(config), one_task(config)
+    try:
+        ranges = TypeAdapter(Ranges).validate_python(ranges or {})
+    except ValidationError as error:
+        key = error.errors()[0]["loc"][:1] or ["ranges"]
+        raise BenchError(f"{key[0]} needs a Range, or some values to choose from.") from None
+    return plan_search(task, model, config, trials, ranges)
 
-    search: Search
-    options: TuneOptions
-    metrics: Metrics
 
-    @classmethod
-    def of(
-        cls,
-        task: str | TaskSpec | None,
-        model: str | ModelSpec,
-        trials: int,
-        ranges: Ranges | None,
-        options: TuneOptions,
-    ) -> Self:
-        models = choose_models(model)
-        tasks, data = choose_tasks(task, options)
-        if len(tasks) > 1 or len(models) > 1:
-            raise BenchError("A search takes one task and one model.")
-        try:
-            ranges = TypeAdapter(Ranges).validate_python(ranges or {})
-        except ValidationError as error:
-            key = error.errors()[0]["loc"][:1] or ["ranges"]
-            raise BenchError(f"{key[0]} needs a Range, or some values to choose from.") from None
-        spec = tasks[0].spec
-        search = plan_search(spec, models[0].spec, request_of(options, data), trials, ranges)
-        return cls(search, options, Metrics.of(options.get("metric", ()), [spec.target]))
-
-    def run(self, *, isolated: bool = True) -> TuningReport:
-        store = store_of(self.options)
-        outcome = run_search(self.search, store, resources_of(self.options, isolated=isolated))
-        return TuningReport([outcome.row] if outcome.row else [], [], store, self.metrics, outcome)
+def run_search(search: Search, config: RunConfig, *, isolated: bool = True) -> TuningReport:
+    metrics = Metrics.of(config.metric, [search.base.task.target])
+    check_resources(config)
+    executed = execute_search(search, config, isolated=isolated)
+    return TuningReport([executed.row] if executed.row else [], [], config.store, metrics, executed)

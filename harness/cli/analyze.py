@@ -5,23 +5,26 @@ from pathlib import Path
 
 from ..analysis.analyze import analyze
 from ..analysis.folder import earlier_files, write_report
-from ..analysis.request import PARTS, Request
+from ..analysis.options import PARTS, AnalysisOptions
 from ..analysis.terminal import report_text
-from .common import add_data, add_json, add_results, note, path, positive, print_json, registry
-from .manifest_options import add_manifest_options, one_task
+from ..api.choose import one_task
+from .common import add_json, note, path, positive, print_json, registry
+from .manifest_options import add_manifest_options
+from .run_options import add_option, add_options, config_of
 
 
 def configure(parser: ArgumentParser) -> None:
-    corpus = parser.add_mutually_exclusive_group(required=True).add_argument
-    corpus("task", nargs="?", metavar="TASK")
-    corpus("--manifest", metavar="FILE", help="your own corpus, as `bench run` takes it")
+    corpus = parser.add_mutually_exclusive_group(required=True)
+    corpus.add_argument("task", nargs="?", metavar="TASK")
+    add_option(corpus, "manifest")
     add = parser.add_argument
     add("--only", type=_parts, default=PARTS, metavar="PARTS", help=f"some of {','.join(PARTS)}")
     add("--protocol", help="default: the runs of every protocol")
     add("--out", type=path, metavar="DIR", help="default: analysis/TASK in the results folder")
     add("--top", type=positive, default=15, metavar="N", help="features shown a side (default: 15)")
 
-    add = parser.add_argument_group("language").add_argument
+    language = parser.add_argument_group("language")
+    add = language.add_argument
     add(
         "--with-test-set", action="store_true", help="also read an official test set and its labels"
     )
@@ -35,27 +38,26 @@ def configure(parser: ArgumentParser) -> None:
         help="your own file for a lexicon, such as liwc",
     )
     add("--tagger", metavar="PIPELINE", help="spaCy's, by name or folder (default: English)")
-    add("--transcripts", type=path, metavar="PATH", help="your own: a table, or .txt/.cha files")
-    add("--transcriber", metavar="WHISPER", help="a Hub name or folder")
+    add_option(language, "transcripts")
+    add_option(language, "transcriber", help="a Hub name or folder")
 
     add = parser.add_argument_group("scores by gender and age").add_argument
     add("--model", default="all", help="names or globs, separated by commas (default: all)")
     add("--metric", help="default: the task's main metric")
     add_manifest_options(parser)
-    add_data(parser)
-    add_results(parser)
+    add_options(parser, "data", "results")
     add_json(parser)
     parser.set_defaults(handler=analyze_task)
 
 
 def analyze_task(args: Namespace) -> None:
     plugins = registry()
-    task, data = one_task(args)
+    task, config = one_task(config_of(args))
     folder = args.out or args.results / "analysis" / task.name
     earlier_files(folder)  # to refuse the folder before the work, not after it
-    request = Request(
+    options = AnalysisOptions(
         parts=frozenset(args.only),
-        data=data,
+        data=config.data,
         protocol=args.protocol,
         with_test_set=args.with_test_set,
         per_text=args.per_text,
@@ -67,7 +69,7 @@ def analyze_task(args: Namespace) -> None:
         models=args.model,
         metric=args.metric,
     )
-    report = analyze(task, request, plugins)
+    report = analyze(task, options, plugins)
     document = write_report(report, folder, args.top)
     if args.json:
         print_json(document)

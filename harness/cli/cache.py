@@ -5,10 +5,8 @@ from collections.abc import Mapping, Sequence
 from textwrap import fill
 from typing import Any
 
-from rich.filesize import decimal
-
 from ..data.stored import KINDS, CacheEntry
-from ..errors import unknown
+from ..errors import plural, unknown
 from ..settings import cache_dir
 from .common import add_json, positive, print_json, print_table
 
@@ -75,13 +73,20 @@ def _report(status: str, stored: Stored, *, as_json: bool) -> None:
     if as_json:
         print_json({"folder": str(cache_dir()), "status": status, "bytes": total, "kinds": kinds})
         return
-    print(f"{cache_dir()}: {decimal(total)} {status}")
+    print(f"{cache_dir()}: {_size(total)} {status}")
     if rows := [kind for kind in kinds if kind["entries"]]:
         print()
         print_table(
             (
-                [row["kind"], row["entries"], decimal(row["bytes"]), fill(row["cost"], 60)]
+                [row["kind"], row["entries"], _size(row["bytes"]), fill(row["cost"], 60)]
                 for row in rows
             ),
             ["kind", "entries", "size", "to get it again"],
         )
+
+
+def _size(count: int) -> str:
+    for unit, size in {"TB": 1e12, "GB": 1e9, "MB": 1e6, "kB": 1e3}.items():
+        if count >= size:
+            return f"{count / size:.1f} {unit}"
+    return plural(count, "byte")

@@ -35,20 +35,6 @@ def add_json(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON document")
 
 
-def add_data(parser: ArgumentParser) -> None:
-    parser.add_argument("--data", type=path, metavar="PATH", help="the corpus: a folder or archive")
-
-
-def add_results(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--results",
-        type=path,
-        default=Path("results"),
-        metavar="DIR",
-        help="where predictions are stored (default: results)",
-    )
-
-
 def add_published(
     parser: ArgumentParser, default: str = "leaderboards, and the boards installed with bench"
 ) -> None:

@@ -6,22 +6,22 @@ from textwrap import fill
 from typing import Any
 
 from ..api import comparing
-from ..api.options import words_of
 from ..data.synthetic import marked
 from ..errors import plural
 from ..escaping import visible
 from ..leaderboard.formats.tables import p_text, table_of
 from ..leaderboard.formats.terminal import WIDTH
+from ..runner.config import split_names
 from ..specs.metric import MetricSpec
 from .common import (
     add_json,
     add_published,
-    add_results,
     positive,
     print_json,
     print_table,
     registry,
 )
+from .run_options import add_options
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -47,7 +47,7 @@ def configure(parser: ArgumentParser) -> None:
         metavar="COMPARISON",
         help="a further statistic; see `bench list comparisons`",
     )
-    add_results(parser)
+    add_options(parser, "results")
     add_published(parser)
     add_json(parser)
     parser.set_defaults(handler=compare)
@@ -68,7 +68,7 @@ def compare(args: Namespace) -> None:
         )
         return
     print(marked(f"{board.task}, protocol {board.protocol}: {metric.name}\n", board.synthetic))
-    table = table_of("", [_cells(pair, metric, words_of(args.also)) for pair in pairs])
+    table = table_of("", [_cells(pair, metric, split_names(args.also)) for pair in pairs])
     print_table(table.rows, table.headers)
     if len(pairs) > 1:
         print(f"\np is corrected for {plural(len(pairs), 'pair')}; the intervals are not.")

@@ -11,17 +11,16 @@ from ..atomic import write_atomically
 from ..data.audit import Audit, audit_corpus
 from ..data.dataset import Dataset
 from ..data.download import download
-from ..data.folds import make_folds
-from ..data.loading import NoTestSetError, load_dataset
+from ..data.loading import NoTestSetError
 from ..data.locations import how_to_obtain, remember
 from ..data.stand_in import write_stand_in
 from ..data.synthetic import SYNTHETIC, marked
 from ..errors import BenchError, UnavailableError, plural
+from ..runner.prepare import prepare
 from ..specs.task import Protocol, TaskSpec
 from .common import (
     Handler,
     actions_of,
-    add_data,
     add_json,
     note,
     path,
@@ -29,6 +28,7 @@ from .common import (
     print_table,
     registry,
 )
+from .run_options import add_options
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -46,13 +46,13 @@ def configure(parser: ArgumentParser) -> None:
         action(audit, "show a corpus's balance, lengths and duplicates, and what its splits leak"),
     ):
         command.add_argument("--protocol", help="default: each of the task's")
-        add_data(command)
+        add_options(command, "data")
         add_json(command)
     action(synth, "write a small synthetic stand-in for a corpus").add_argument("dir", type=path)
     exporting = action(splits, "print the folds as CSV, to train and predict elsewhere")
     exporting.add_argument("--protocol", help="default: the task's first")
     exporting.add_argument("--out", type=path, metavar="FILE", help="write it to a new file")
-    add_data(exporting)
+    add_options(exporting, "data")
 
 
 def fetch(args: Namespace) -> None:
@@ -98,11 +98,10 @@ def splits(args: Namespace) -> None:
     from ..external.splits import splits_csv  # it imports SciPy, which the others can do without
 
     task = registry().tasks[args.task]
-    protocol = task.protocol(args.protocol)
     if args.out and args.out.exists():
         raise BenchError(f"{args.out} already exists. Name a new file.")
-    dataset = load_dataset(task, protocol, args.data)
-    folds = make_folds(dataset, protocol)
+    prepared = prepare(task, args.protocol, args.data)
+    dataset, protocol, folds = prepared.dataset, prepared.protocol, prepared.folds
     if args.out:
         write_atomically(args.out, splits_csv(dataset, folds))
     else:
@@ -116,14 +115,14 @@ def _load(
 ) -> list[tuple[Protocol, Dataset]]:
     """Load and split the corpus under one protocol, or all for which the user has the labels."""
     usable, unavailable = [], []
-    for protocol in [task.protocol(only)] if only else task.protocols:
+    for name in [only] if only else [protocol.name for protocol in task.protocols]:
         try:
-            dataset = load_dataset(task, protocol, data)
+            prepared = prepare(task, name, data)
         except NoTestSetError as error:
             unavailable.append(error)
         else:
-            make_folds(dataset, protocol)
-            usable.append((protocol, dataset))
+            _ = prepared.folds  # raises if the corpus cannot be split
+            usable.append((prepared.protocol, prepared.dataset))
     if not usable:
         raise unavailable[0]
     for reason in unavailable:

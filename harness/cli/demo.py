@@ -4,17 +4,16 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
+from ..api.running import plan_config
 from ..data.locations import on_disk
 from ..data.stand_in import write_stand_in
 from ..errors import BenchError
 from ..leaderboard.folders import published_boards
-from ..registry import Registry
 from ..results.store import Store
+from ..runner.config import RunConfig
 from ..runner.execute import execute
-from ..runner.plan import make_plan
-from ..runner.request import Request
-from ..runner.resources import Resources
 from .boards import print_local_boards, print_published_boards
 from .common import note, registry
 
@@ -24,8 +23,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def demo(args: Namespace) -> int:
-    plugins = registry()
-    corpora = {task.corpus.name: task.corpus for task in plugins.tasks}.values()
+    corpora = {task.corpus.name: task.corpus for task in registry().tasks}.values()
     demos = [(corpus, corpus.demo) for corpus in corpora if corpus.demo]
     failures = 0
     with TemporaryDirectory() as scratch:
@@ -34,14 +32,14 @@ def demo(args: Namespace) -> int:
             if tour.on_stand_in:
                 note(f"\nOn a SYNTHETIC stand-in for {corpus.title}:")
                 write_stand_in(corpus, folder := Path(scratch, "stand-ins", corpus.name))
-                # Two seeds, as a network with one gets no verdict.
-                request = Request(seeds=2, overrides=tour.overrides, data=folder)
-                failures += _run(plugins, tour.task, tour.on_stand_in, request, synthetic)
+                failures += _run(
+                    tour.task, tour.on_stand_in, synthetic, set=tour.overrides, data=folder
+                )
         for corpus, tour in demos:
             if tour.on_real_data and (path := on_disk(corpus)):
                 note(f"\nOn {corpus.title}, found at {path}:")
                 try:
-                    failures += _run(plugins, tour.task, tour.on_real_data, Request(seeds=2), real)
+                    failures += _run(tour.task, tour.on_real_data, real)
                 except BenchError as error:
                     note(f"Left out. {error}")
         print_local_boards("On stand-ins: these scores mean nothing", synthetic.runs())
@@ -51,9 +49,7 @@ def demo(args: Namespace) -> int:
     return 1 if failures else 0
 
 
-def _run(
-    plugins: Registry, task: str, models: Sequence[str], request: Request, store: Store
-) -> int:
-    """Returns how many units failed."""
-    plan = make_plan(plugins.tasks.select(task), plugins.models.select(",".join(models)), request)
-    return sum(len(result.failed) for result in execute(plan.runs, store, Resources()))
+def _run(task: str, models: Sequence[str], store: Store, **options: Any) -> int:
+    """The number of failed units. It runs two seeds, as a network with one gets no verdict."""
+    config = RunConfig(task=(task,), model=tuple(models), seeds=2, results=store.root, **options)
+    return sum(len(result.failed) for result in execute(plan_config(config).runs, config))

@@ -1,18 +1,15 @@
 """`bench fit`"""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from functools import reduce
-from typing import get_args
 
-from ..errors import BenchError, plural
-from ..runner.request import Request
-from ..saved.card import Card, Layout
+from ..api.choose import one_model, one_task
+from ..errors import plural
+from ..saved.card import Card
 from ..saved.folder import check_replaceable
-from ..saved.training import FitOptions, TrainingError, fit_model, manifest_names
-from ..specs.model import Profile, merge
-from .common import add_data, add_json, note, path, print_json, registry
-from .manifest_options import add_manifest_options, manifest_options, one_task
-from .run_options import add_set, add_transcripts
+from ..saved.training import TrainingError, fit_model
+from .common import add_json, note, path, print_json, registry
+from .manifest_options import add_manifest_options
+from .run_options import add_option, add_options, add_set, config_of
 
 SHARING = (
     "The folder holds what the model learnt: an SVM keeps some training samples' features, and a "
@@ -23,42 +20,30 @@ SHARING = (
 def configure(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("what to train")
     add = group.add_argument
-    corpus = group.add_mutually_exclusive_group(required=True).add_argument
-    corpus("--task", help="see `bench list tasks`")
-    corpus("--manifest", metavar="FILE", help="your own corpus")
-    add("--model", required=True, help="see `bench list models`")
+    corpus = group.add_mutually_exclusive_group(required=True)
+    add_option(corpus, "task", help="see `bench list tasks`")
+    add_option(corpus, "manifest")
+    add_option(group, "model", required=True, help="see `bench list models`")
     add("--out", required=True, type=path, metavar="DIR", help="new, empty, or an earlier model's")
-    add("--profile", choices=get_args(Profile), default="paper", help="default: paper")
-    add("--protocol", help="whose samples to train on (default: the task's first)")
+    add_option(group, "protocol", help="whose samples to train on (default: the task's first)")
     add("--seed", type=_seed, default=0, metavar="N", help="default: 0")
     add_set(group, "a parameter; see `bench info MODEL`")
     add("--include-test", action="store_true", help="train on the official test set too")
-    add_transcripts(group)
-    add("--device", default="auto", help="auto, cpu, cuda, cuda:N or mps")
+    add_options(group, "profile", "data", "transcripts", "transcriber", "device")
     add_manifest_options(parser)
-    add_data(parser)
     add_json(parser)
     parser.set_defaults(handler=fit)
 
 
 def fit(args: Namespace) -> int:
     check_replaceable(args.out)
-    models, reading = registry().models.select(args.model), manifest_options(args)
-    if len(models) > 1:
-        raise BenchError("`bench fit` trains one model on one task. Name one of each.")
-    task, data = one_task(args)
-    request = Request(
-        protocol=args.protocol,
-        profile=args.profile,
-        overrides=reduce(merge, args.set, {}),
-        data=data,
-        transcripts=args.transcripts,
-        transcriber=args.transcriber,
-    )
-    names = manifest_names(args.manifest, reading) if args.manifest else Layout()
-    fitting = FitOptions(args.seed, args.include_test, args.device, names)
+    registry()
+    config = config_of(args)
+    model, (task, config) = one_model(config), one_task(config)
     try:
-        card = fit_model(task, models[0].spec, request, fitting, args.out)
+        card = fit_model(
+            task, model, config, args.out, seed=args.seed, include_test=args.include_test
+        )
     except TrainingError as error:
         note(str(error))
         return 1

@@ -9,7 +9,8 @@ from ..leaderboard.entry import Entry
 from ..results.scores import score_run
 from ..results.store import Store
 from ..statistics.chance import chance_of_run
-from .common import add_data, add_json, add_results, note, path, print_json, print_table, registry
+from .common import add_json, note, path, print_json, print_table, registry
+from .run_options import add_options
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -20,8 +21,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--protocol", help="the one given to `bench data splits` (default: the task's first)")
     add("--deterministic", action="store_true", help="no seed changes it, so one gets a verdict")
     add("--extra-training-data", default="", metavar="TEXT", help="what else it was trained on")
-    add_data(parser)
-    add_results(parser)
+    add_options(parser, "data", "results")
     add_json(parser)
     parser.set_defaults(handler=import_table)
 

@@ -18,16 +18,15 @@ from ..results.store import Store
 from .boards import not_ranked, print_local_boards, print_published_boards
 from .common import (
     actions_of,
-    add_data,
     add_json,
     add_published,
-    add_results,
     note,
     path,
     print_json,
     print_table,
     registry,
 )
+from .run_options import add_options
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -38,14 +37,14 @@ def configure(parser: ArgumentParser) -> None:
     drawing = action(site, "write your results as web pages, without publishing them")
     for command in (showing, sending, checking, drawing):
         command.add_argument("--task", default="all", help="names or globs, separated by commas")
-    add_results(showing)
+    add_options(showing, "results")
     add_json(showing)
     drawing.add_argument("folder", type=path, help="where to write them")
-    add_results(drawing)
-    add_results(sending)
+    add_options(drawing, "results")
+    add_options(sending, "results")
     sending.add_argument("--model", default="all", help="models or row names, likewise")
     checking.add_argument("row", nargs="?", help="the id of a row to compute again and compare")
-    add_data(checking)
+    add_options(checking, "data")
     add_json(checking)
     generating = action(build, "generate the boards and the site from the published rows")
     generating.add_argument(
@@ -93,13 +92,13 @@ def publish(args: Namespace) -> int:
     if not (chosen := [run for run in stored if is_of(run, args.model)]):
         raise BenchError(f"There is no such run in {args.results}. Make one with `bench run`.")
     root = args.published or PUBLISHED
-    outcome = publishing.publish(chosen, stored, root)
-    refusals = [visible(f"Refused {line}.") for line in outcome.refused]
-    if not outcome.published and not outcome.unchanged:
+    summary = publishing.publish(chosen, stored, root)
+    refusals = [visible(f"Refused {line}.") for line in summary.refused]
+    if not summary.published and not summary.unchanged:
         raise BenchError("\n".join([*refusals, "Nothing was published."]))
-    for line in outcome.published:
+    for line in summary.published:
         print(visible(f"Published {line}."))
-    for line in outcome.unchanged:
+    for line in summary.unchanged:
         print(visible(f"Left {line}."))
     for line in refusals:
         note(line)

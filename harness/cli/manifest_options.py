@@ -3,13 +3,9 @@
 import math
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from pathlib import Path
 
-from ..api.choose import choose_tasks
-from ..api.options import Setup, checked
 from ..errors import BenchError
 from ..manifest.options import ALL_ROLES, ManifestOptions, flag
-from ..specs.task import TaskSpec
 
 
 def add_manifest_options(parser: ArgumentParser) -> None:
@@ -56,16 +52,6 @@ def manifest_options(args: Namespace) -> ManifestOptions:
         positive=args.positive,
         encoding=args.encoding,
     )
-
-
-def one_task(args: Namespace) -> tuple[TaskSpec, Path | None]:
-    """The task or the manifest of a command that takes one; and its data, if the user has said."""
-    given = {name: getattr(args, name) for name in ("manifest", "data", "protocol")}
-    setup = checked(Setup, given | {"manifest_options": manifest_options(args)})
-    tasks, data = choose_tasks(args.task, setup)
-    if len(tasks) > 1:
-        raise BenchError(f"This command takes one task at a time, not {len(tasks)}.")
-    return tasks[0].spec, data
 
 
 def name_list(text: str) -> tuple[str, ...]:

@@ -12,8 +12,9 @@ from ..results.finding import find_runs
 from ..results.run import Run
 from ..results.store import Store
 from ..tracking.process import require_libraries
-from ..tracking.upload import Outcome, upload
-from .common import add_json, add_results, note, print_json
+from ..tracking.upload import UploadSummary, upload
+from .common import add_json, note, print_json
+from .run_options import add_options
 
 RETRY = "The results are stored, and `bench report wandb` sends what W&B lacks."
 
@@ -23,7 +24,7 @@ def configure(parser: ArgumentParser) -> None:
     services = parser.add_subparsers(required=True, metavar="SERVICE")
     command = services.add_parser("wandb", help=summary, description=summary)
     command.add_argument("--task", default="all", help="names or globs, separated by commas")
-    add_results(command)
+    add_options(command, "results")
     add_json(command)
     command.set_defaults(handler=report)
 
@@ -33,36 +34,36 @@ def report(args: Namespace) -> int:
     runs = find_runs(Store(args.results), args.task)
     if not any(run.units for run in runs):
         raise BenchError(f"There is no such run in {args.results}. Make one with `bench run`.")
-    outcome = upload(runs, with_reports=True)
+    sent = upload(runs, with_reports=True)
     if args.json:
-        print_json(asdict(outcome))
+        print_json(asdict(sent))
     else:
-        for line in _progress(outcome):
+        for line in _progress(sent):
             print(line)
-    if outcome.destination and not outcome.online:
+    if sent.destination and not sent.online:
         note("A report needs a server, so none is made in offline mode.")
-    _note_failures(outcome.failures)
-    return 1 if outcome.failures else 0
+    _note_failures(sent.failures)
+    return 1 if sent.failures else 0
 
 
 def log_runs(runs: Sequence[Run]) -> None:
     """Whatever goes wrong is only a warning."""
     sys.stdout.flush()  # the scores do not wait for W&B
     try:
-        outcome = upload(runs)
+        sent = upload(runs)
     except Exception as error:
-        outcome = Outcome(failures=[str(error) or type(error).__name__])
-    for line in _progress(outcome):
+        sent = UploadSummary(failures=[str(error) or type(error).__name__])
+    for line in _progress(sent):
         note(line)
-    _note_failures(outcome.failures)
+    _note_failures(sent.failures)
 
 
-def _progress(outcome: Outcome) -> Iterator[str]:
-    if changes := Counter(run["change"] for run in outcome.runs):
+def _progress(sent: UploadSummary) -> Iterator[str]:
+    if changes := Counter(run["change"] for run in sent.runs):
         counts = ", ".join(f"{count} {change}" for change, count in changes.items())
-        advice = "" if outcome.online else " (offline; online, `bench report wandb` sends them)"
-        yield f"W&B runs: {counts}, in {outcome.destination}{advice}"
-    for each in outcome.reports:
+        advice = "" if sent.online else " (offline; online, `bench report wandb` sends them)"
+        yield f"W&B runs: {counts}, in {sent.destination}{advice}"
+    for each in sent.reports:
         yield visible(f"W&B report {each['change']}: {each['title']}: {each['url']}")
 
 

@@ -7,13 +7,13 @@ from textwrap import fill
 from typing import Any
 
 from ..api.metrics import Metrics
-from ..api.report import Report, labels
+from ..api.report import RunReport, labels
 from ..data.synthetic import SYNTHETIC
 from ..errors import plural
 from ..results.records import RunRecord
 from ..results.scores import HEADLINE, Score
 from ..results.store import Store
-from ..runner.execute import Result, missing_units
+from ..runner.execute import ExecutedRun, missing_units
 from ..runner.plan import Plan, Skipped
 from ..runner.planned import PlannedRun
 from ..statistics.chance import Chance
@@ -27,42 +27,28 @@ def report_plan(plan: Plan, store: Store, *, as_json: bool) -> None:
         missing = len(missing_units(planned, store))
         counts = {"units_computed": 0, "units_cached": len(planned.units) - missing}
         counts |= {"units_failed": 0, "units_to_compute": missing}
-        counts["to_transcribe"] = len(planned.awaited.missing) if planned.awaited else 0
+        counts["to_transcribe"] = len(planned.to_transcribe)
         runs.append(_header(planned) | counts)
     if as_json:
         print_json({"runs": runs, "skipped": [asdict(skipped) for skipped in plan.skipped]})
         return
     _note_skipped(plan.skipped)
-    for task, awaited in {run.task.name: run.awaited for run in plan.runs if run.awaited}.items():
-        note(f"{task}: {amount(awaited.missing)} to transcribe first, with {awaited.source}")
-    print_table(
-        (
-            [
-                *(
-                    run[key]
-                    for key in ("task", "protocol", "model", "profile", "n_samples", "seeds")
-                ),
-                *(len(run["folds"]), run["units_cached"], run["units_to_compute"]),
-                ", ".join(_plan_remarks(run)),
-            ]
-            for run in runs
-        ),
+    for task, texts in {r.task.name: r.transcripts for r in plan.runs if r.transcripts}.items():
+        if recordings := texts.missing:
+            note(f"{task}: {amount(recordings)} to transcribe first, with {texts.source}")
+    rows = (
         [
-            "task",
-            "protocol",
-            "model",
-            "profile",
-            "samples",
-            "seeds",
-            "folds",
-            "stored",
-            "to compute",
-            "",
-        ],
+            *(run[key] for key in ("task", "protocol", "model", "profile", "n_samples", "seeds")),
+            *(len(run["folds"]), run["units_cached"], run["units_to_compute"]),
+            ", ".join(_plan_remarks(run)),
+        ]
+        for run in runs
     )
+    columns = "task", "protocol", "model", "profile", "samples", "seeds", "folds"
+    print_table(rows, [*columns, "stored", "to compute", ""])
 
 
-def report_results(report: Report, *, as_json: bool) -> None:
+def report_results(report: RunReport, *, as_json: bool) -> None:
     note_failures(report)
     if as_json:
         print_json(results_document(report))
@@ -71,7 +57,7 @@ def report_results(report: Report, *, as_json: bool) -> None:
     print_scores(report)
 
 
-def note_failures(report: Report) -> None:
+def note_failures(report: RunReport) -> None:
     for result in report.results:
         if result.failed:
             folder = report.store.folder(result.run.record.identity)
@@ -81,13 +67,13 @@ def note_failures(report: Report) -> None:
             )
 
 
-def results_document(report: Report) -> dict[str, Any]:
+def results_document(report: RunReport) -> dict[str, Any]:
     runs = list(map(_document, report.results, report.scores, report.chance))
     return {"runs": runs, "skipped": [asdict(entry) for entry in report.skipped]}
 
 
-def print_scores(report: Report) -> None:
-    """A table for each set of runs that one heading is true of."""
+def print_scores(report: RunReport) -> None:
+    """One table for each group of runs that share a heading and their data."""
     tables = defaultdict(list)
     for result, scores, chance in zip(report.results, report.scores, report.chance, strict=True):
         record = result.run.record
@@ -97,7 +83,7 @@ def print_scores(report: Report) -> None:
         _print_table(scored, report.metrics)
 
 
-def log_to_wandb(report: Report) -> None:
+def log_to_wandb(report: RunReport) -> None:
     from .report import log_runs  # it imports the leaderboard's formats, which a run can do without
 
     log_runs(report.runs)
@@ -110,7 +96,7 @@ def _plan_remarks(run: dict[str, Any]) -> list[str]:
 
 
 def _header(planned: PlannedRun) -> dict[str, Any]:
-    record = planned.record
+    record = planned.preview
     keys = {"task", "protocol", "model", "profile", "split", "data_fingerprint", "transcripts"}
     return record.identity.model_dump(include=keys) | {
         **record.model_dump(
@@ -121,7 +107,9 @@ def _header(planned: PlannedRun) -> dict[str, Any]:
     }
 
 
-def _document(result: Result, scores: dict[str, Score], chance: Chance | None) -> dict[str, Any]:
+def _document(
+    result: ExecutedRun, scores: dict[str, Score], chance: Chance | None
+) -> dict[str, Any]:
     return _header(result.planned) | {
         "units_computed": len(result.attempted) - len(result.failed),
         "units_cached": len(result.planned.units) - len(result.attempted),
@@ -142,7 +130,7 @@ def _heading(record: RunRecord) -> str:
 
 
 def _print_table(
-    scored: Sequence[tuple[Result, dict[str, Score], Chance | None]], chosen: Metrics
+    scored: Sequence[tuple[ExecutedRun, dict[str, Score], Chance | None]], chosen: Metrics
 ) -> None:
     record = scored[0][0].run.record
     asked = chosen.asked_for(record.target)
@@ -167,7 +155,7 @@ def _print_table(
 
 
 def _note_skipped(skipped: Sequence[Skipped]) -> None:
-    """Models that are skipped for one reason, but for their names, share a line."""
+    """Models that are skipped for the same reason share a line."""
     models_by_reason = defaultdict(list)
     for entry in skipped:
         reason = entry.reason.removeprefix(f"{entry.model} ").partition("\n")[0]

@@ -4,21 +4,21 @@ import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from typing import Any
 
-from ..api.options import TuneOptions, checked, parse_value, store_of
-from ..api.searching import TuningExperiment, TuningReport
+from ..api.metrics import Metrics
+from ..api.searching import TuningReport, run_search, search_of
 from ..errors import BenchError, plural
 from ..escaping import visible
 from ..leaderboard.entry import setting
 from ..registry import installed
-from ..results.store import Store
+from ..runner.config import RunConfig, parse_value
 from ..runner.execute import missing_units
 from ..specs.model import Values
 from ..specs.range import Range
 from ..tracking.process import require_libraries
 from ..tuning.search import Search
-from ..tuning.tune import trial_store
+from ..tuning.tune import for_trials
 from .common import note, positive, print_json, print_table, registry
-from .run_options import add_circumstances, add_setup, given_options
+from .run_options import add_option, add_remaining_options, config_of
 from .run_report import log_to_wandb, note_failures, print_scores, results_document
 
 TRIALS = 20
@@ -28,10 +28,10 @@ SPAN = re.compile(rf"({NUMBER})\s*\.\.\s*({NUMBER})\s*(:\s*log)?", re.IGNORECASE
 
 def configure(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("what to tune")
-    corpus = group.add_mutually_exclusive_group(required=True).add_argument
-    corpus("--task")
-    corpus("--manifest", metavar="FILE", help="your own corpus, as for `bench run`")
-    group.add_argument("--model", required=True)
+    corpus = group.add_mutually_exclusive_group(required=True)
+    add_option(corpus, "task", help="see `bench list tasks`")
+    add_option(corpus, "manifest")
+    add_option(group, "model", required=True, help="see `bench list models`")
     group.add_argument(
         "--trials",
         type=positive,
@@ -47,8 +47,7 @@ def configure(parser: ArgumentParser) -> None:
         metavar="KEY=RANGE",
         help="LOW..HIGH, LOW..HIGH:log or A,B,C; these replace the ranges that the model declares",
     )
-    add_setup(group)
-    add_circumstances(parser)
+    add_remaining_options(parser, group, leave_out=["split"])
     parser.set_defaults(handler=tune)
 
 
@@ -58,15 +57,16 @@ def tune(args: Namespace) -> int:
     registry()
     if len(ranges := dict(args.range)) < len(args.range):
         raise BenchError("A parameter has two ranges. Give one.")
-    options = checked(TuneOptions, given_options(args))
-    experiment = TuningExperiment.of(args.task, args.model, args.trials, ranges, options)
-    if (found := len(experiment.search.trials)) < args.trials:
+    config = config_of(args)
+    search = search_of(config, args.trials, ranges)
+    if (found := len(search.trials)) < args.trials:
         note(f"The ranges gave only {plural(found, 'different setting')}, so that is the budget.")
     if args.dry_run:
-        _report_plan(experiment.search, store_of(options), as_json=args.json)
+        Metrics.of(config.metric, [search.base.task.target])  # to refuse a wrong one
+        _report_plan(search, config, as_json=args.json)
         return 0
-    report = experiment.run(isolated=args.isolated)
-    _report(report, as_json=args.json)
+    report = run_search(search, config, isolated=args.isolated)
+    _report(report, config, as_json=args.json)
     if args.wandb:
         log_to_wandb(report)
     return 1 if report.failures else 0
@@ -89,12 +89,12 @@ def _range(text: str) -> tuple[str, Range | tuple[Any, ...]]:
     return key, tuple(choices)
 
 
-def _report_plan(search: Search, store: Store, *, as_json: bool) -> None:
+def _report_plan(search: Search, config: RunConfig, *, as_json: bool) -> None:
     trials: list[dict[str, Any]] = [
         {
             "trial": trial.number,
             "values": search.values(trial),
-            "units_to_compute": len(missing_units(trial.search, trial_store(store))),
+            "units_to_compute": len(missing_units(trial.validation, for_trials(config).store)),
         }
         for trial in search.trials
     ]
@@ -108,18 +108,18 @@ def _report_plan(search: Search, store: Store, *, as_json: bool) -> None:
     print(f"\nThen {plural(len(search.base.units), 'unit')} on test, with each fold's choice.")
 
 
-def _report(report: TuningReport, *, as_json: bool) -> None:
-    outcome, units = report.outcome, report.trial_units
-    attempted = sum(len(result.attempted) for result in outcome.trials)
-    failed = sum(len(result.failed) for result in outcome.trials)
+def _report(report: TuningReport, config: RunConfig, *, as_json: bool) -> None:
+    executed, units = report.search, report.trial_units
+    attempted = sum(len(result.attempted) for result in executed.trials)
+    failed = sum(len(result.failed) for result in executed.trials)
     counts = {"computed": attempted - failed, "cached": len(units) - attempted, "failed": failed}
     if failed:
         note(
             f"{failed} of {len(units)} trial units failed, and their folds chose without them; the "
-            f"tracebacks are under {trial_store(report.store).root}. Repeat the command to try "
+            f"tracebacks are under {for_trials(config).results}. Repeat the command to try "
             "them again."
         )
-    if lost := [fold for fold in outcome.search.base.chosen_folds if fold not in outcome.chosen]:
+    if lost := [fold for fold in executed.planned.base.chosen_folds if fold not in executed.chosen]:
         note(f"There is no row, as every trial failed in fold {', '.join(map(str, lost))}.")
     note_failures(report)
     if as_json:
@@ -128,7 +128,7 @@ def _report(report: TuningReport, *, as_json: bool) -> None:
         return
     print(f"Trial units: {', '.join(f'{count} {name}' for name, count in counts.items())}.")
     if report.results:
-        metric = installed().metrics[outcome.search.base.task.main_metric]
+        metric = installed().metrics[executed.planned.base.task.main_metric]
         print()
         print_table(
             (

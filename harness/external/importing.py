@@ -6,14 +6,11 @@ from pathlib import Path
 
 from ..digests import digest
 from ..errors import BenchError
-from ..model import Model
-from ..registry import DISTRIBUTION, Selection, installed
+from ..registry import DISTRIBUTION, installed
 from ..results.records import Provenance, RunRecord, UnitRecord
 from ..results.run import Run
 from ..results.store import Store
-from ..runner.plan import make_plan
-from ..runner.request import Request
-from ..specs.model import ModelSpec
+from ..runner.prepare import prepare
 from ..specs.task import TaskSpec
 from .hard_labels import scorable
 from .table import read_predictions
@@ -32,32 +29,43 @@ def import_run(
     deterministic: bool = False,
     extra_training_data: str = "",
 ) -> Run:
-    """Nothing is stored unless the whole table is sound."""
+    """Nothing is stored unless the whole table is valid."""
     if not (name := name.strip()):
         raise BenchError("The row needs a name.")
-    # Planned like a model that reads nothing, it gets the very folds and truth of every other row.
-    stand_in = ModelSpec(
-        name=EXTERNAL,
-        summary="",
-        implementation=Model,
+    prepared = prepare(task, protocol, data)
+    identity = prepared.identity(
+        transcripts=None,
+        model=EXTERNAL,
+        implementation=EXTERNAL,
         inputs=(),
-        deterministic=deterministic,
-        extra_training_data=extra_training_data,
+        profile="paper",
+        parameters={},
+        precision="",
+        source="",
+        engine="",
+        libraries={},
     )
-    request = Request(protocol=protocol, name=name, data=data)
-    (planned,) = make_plan([Selection(task, True)], [Selection(stand_in, True)], request).runs
-    outside = read_predictions(table, planned.record, planned.examples.ids)
+    record = prepared.record(
+        identity=identity,
+        name=name,
+        overrides={},
+        backbones=[],
+        extra_training_data=extra_training_data,
+        floor=False,
+        deterministic=deterministic,
+        seeds=1,
+    )
+    imported = read_predictions(table, record, prepared.dataset.ids)
     outputs = {
         (seed, fold): [by_id[id_].tolist() for id_ in truth.ids]
-        for seed, by_id in enumerate(outside.by_seed)
-        for fold, truth in enumerate(planned.record.truth)
+        for seed, by_id in enumerate(imported.by_seed)
+        for fold, truth in enumerate(prepared.truth)
     }
-
-    unknown = {"precision": "", "code": "", "engine": "", "libraries": {}}
-    origin = {"implementation": EXTERNAL, "source": digest(name, list(outputs.values()))}
-    identity = planned.record.identity.model_copy(update=unknown | origin)
-    imported = {"identity": identity, "external": outside.kind, "seeds": len(outside.by_seed)}
-    record = planned.record.model_copy(update={**imported, "modules": {}})
+    # It has no code, so its key covers its predictions.
+    identity = identity.model_copy(update={"source": digest(name, list(outputs.values()))})
+    record = record.model_copy(
+        update={"identity": identity, "external": imported.kind, "seeds": len(imported.by_seed)}
+    )
     _check_rankable(record)
     provenance = _provenance()
     for (seed, fold), output in outputs.items():

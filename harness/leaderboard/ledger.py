@@ -20,7 +20,7 @@ from ..statistics.verdicts import PairTest
 from .board import FORMAT, Event
 from .entry import Entry, current_entries
 from .formats.data import json_text
-from .row_file import RowFile
+from .row_file import RowFile, publishable
 
 LEDGER = "ledger.json"
 
@@ -75,11 +75,12 @@ class Ledger:
     def add(self, entries: Sequence[Entry]) -> None:
         """Write the rows' files, as one revision. They count once the ledger is saved."""
         revision = self._next_revision()
-        for entry in entries:
-            row = RowFile.of(entry)
+        for entry in map(publishable, entries):
+            units, summary = list(entry.run.units.values()), entry.stored_summary
+            row = RowFile(key=entry.key, record=entry.record, units=units, summary=summary)
             content = row.model_dump_json().encode()
             write_atomically(self._path(entry.id), gzip.compress(content, mtime=0))
-            self.entries.append(row.entry(entry.id))
+            self.entries.append(entry)
             self._log(revision, action="published", row=entry.id, content=digest_bytes(content))
 
     def retract(self, entry: Entry, reason: str) -> None:
@@ -107,7 +108,9 @@ class Ledger:
             raise BenchError("its file is missing or damaged") from error
         if digest_bytes(content) != event.content:
             raise BenchError("its file was changed after it was published")
-        entry = parse(path, content, RowFile).entry(event.row)
+        row = parse(path, content, RowFile)
+        units = {(unit.seed, unit.fold): unit for unit in row.units}
+        entry = Entry(event.row, row.key, Run(row.record, units), row.summary)
         if reason := refusal(entry.run):
             raise BenchError(f"it may not be published: {reason}")
         if entry.board.folder != "/".join(self.folder.parts[-2:]):

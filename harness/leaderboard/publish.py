@@ -22,15 +22,15 @@ from .row_file import same_score, under_public_names
 
 
 @dataclass
-class Outcome:
+class PublishSummary:
     published: list[str] = field(default_factory=list)
     unchanged: list[str] = field(default_factory=list)
     refused: list[str] = field(default_factory=list)
 
 
-def publish(chosen: Sequence[Run], stored: Sequence[Run], root: Path) -> Outcome:
+def publish(chosen: Sequence[Run], stored: Sequence[Run], root: Path) -> PublishSummary:
     """Publish the `chosen` runs. Withheld predictions are compared with any of the `stored`."""
-    outcome = Outcome(
+    summary = PublishSummary(
         refused=[f"{whereabouts(run)}: {reason}" for run in chosen if (reason := refusal(run))]
     )
     at_hand = entries_by_board(stored)
@@ -38,11 +38,11 @@ def publish(chosen: Sequence[Run], stored: Sequence[Run], root: Path) -> Outcome
         for key, entries in entries_by_board(run for run in chosen if not refusal(run)).items():
             public = [under_public_names(entry) for entry in entries]
             ledger = Ledger.open(root / public[0].board.folder)
-            ledger.add(list(_new(public, ledger, outcome)))
+            ledger.add(list(_new(public, ledger, summary)))
             if ledger.entries:
                 ledger.tests += _missing_tests(ledger, at_hand[key])
                 ledger.save()
-    return outcome
+    return summary
 
 
 def retract(row: str, reason: str, root: Path) -> None:
@@ -70,23 +70,23 @@ def _locked(root: Path) -> Iterator[None]:
         yield
 
 
-def _new(entries: Sequence[Entry], ledger: Ledger, outcome: Outcome) -> Iterator[Entry]:
-    """The entries that change the board. `outcome` is told what becomes of each."""
+def _new(entries: Sequence[Entry], ledger: Ledger, summary: PublishSummary) -> Iterator[Entry]:
+    """The entries that change the board. `summary` is told what becomes of each."""
     published = {entry.id for entry in ledger.entries}
     standing, newest = latest_versions(ledger.entries), latest_versions(entries)
     for entry in entries:
         where, before = whereabouts(entry.run), standing.get(entry.variant)
         if any(entry.key == other.key for other in ledger.retracted):
-            outcome.unchanged.append(f"{where}: it was retracted, and stays so")
+            summary.unchanged.append(f"{where}: it was retracted, and stays so")
         elif entry.id in published or (before and _same_result(entry, before)):
-            outcome.unchanged.append(f"{where}: it is already published")
+            summary.unchanged.append(f"{where}: it is already published")
         elif entry is not newest[entry.variant] or (before and before.computed > entry.computed):
-            outcome.unchanged.append(f"{where}: {entry.id} has a later version")
+            summary.unchanged.append(f"{where}: {entry.id} has a later version")
         elif reason := _conflict(entry, ledger):
-            outcome.refused.append(f"{where}: {reason}")
+            summary.refused.append(f"{where}: {reason}")
         else:
             supersedes = f", superseding {before.id}" if before else ""
-            outcome.published.append(f"{where} as {entry.id}{supersedes}")
+            summary.published.append(f"{where} as {entry.id}{supersedes}")
             yield entry
 
 

@@ -1,4 +1,4 @@
-"""A published row: a run with all that is private or bulky taken out, as gzipped JSON."""
+"""What is published of a run: all that is private or bulky is taken out."""
 
 import math
 import re
@@ -28,42 +28,31 @@ LOCAL_PATH = re.compile(
 
 
 class RowFile(Frozen):
+    """The JSON schema of a published entry. Its id is the file's name."""
+
     format: int = FORMAT
     key: str
     record: RunRecord
     units: list[UnitRecord]
     summary: Summary | None  # if the corpus is not open; then no unit has its output
 
-    @staticmethod
-    def of(entry: Entry) -> "RowFile":
-        run = entry.run
-        is_open = run.record.access == "open"
-        truth = (
-            _anonymous(run.record.truth)
-            if is_open
-            else [Truth(ids=[], groups=[], targets=[]) for _ in run.folds]
-        )
-        units = [
-            unit.model_copy(
-                update={
-                    "output": unit.output if is_open else [],
-                    "curve": thinned(unit.curve) if unit.fold == 0 else [],
-                }
-            )
-            for _, unit in sorted((_compact(run) if is_open else run).units.items())
-        ]
-        return RowFile(
-            key=entry.key,
-            record=without_paths(run.record).model_copy(
-                update={"truth": truth, "seeds": len(run.seeds)}
-            ),
-            units=units,
-            summary=None if is_open else entry.summary,
-        )
 
-    def entry(self, id_: str) -> Entry:
-        units = {(unit.seed, unit.fold): unit for unit in self.units}
-        return Entry(id_, self.key, Run(self.record, units), self.summary)
+def publishable(entry: Entry) -> Entry:
+    """Without paths or sample ids. If the corpus is not open, a summary replaces predictions."""
+    run, is_open = entry.run, entry.record.access == "open"
+    withheld = [Truth(ids=[], groups=[], targets=[]) for _ in run.folds]
+    truth = _anonymous(run.record.truth) if is_open else withheld
+    record = without_paths(run.record).model_copy(update={"truth": truth, "seeds": len(run.seeds)})
+    units = {
+        at: unit.model_copy(
+            update={
+                "output": unit.output if is_open else [],
+                "curve": thinned(unit.curve) if unit.fold == 0 else [],
+            }
+        )
+        for at, unit in sorted((_compact(run) if is_open else run).units.items())
+    }
+    return Entry(entry.id, entry.key, Run(record, units), None if is_open else entry.summary)
 
 
 def same_score(a: float, b: float) -> bool:

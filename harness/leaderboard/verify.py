@@ -8,17 +8,15 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from ..errors import BenchError
-from ..registry import Registry, Selection
+from ..registry import Registry
 from ..results.records import Identity
-from ..results.store import Store
+from ..runner.config import RunConfig
 from ..runner.execute import execute
 from ..runner.parameters import describe
-from ..runner.plan import make_plan
-from ..runner.request import Request
-from ..runner.resources import Resources
+from ..runner.plan import plan_pair
 from ..specs.model import merge, nested
 from ..tuning.search import plan_search
-from ..tuning.tune import run_search
+from ..tuning.tune import execute_search
 from .command import transcriber
 from .entry import Entry
 from .row_file import as_compact_as, same_score, scrubbed
@@ -77,29 +75,29 @@ def rerun(entry: Entry, plugins: Registry, data: Path | None = None) -> Rerun:
     given = [record.overrides, checkpoint, record.tuning and record.tuning.search]
     if "local@" in json.dumps(given) or (identity.transcripts and not checkpoint):
         raise BenchError(f"{entry.id} was run with its publisher's own files, so cannot be rerun.")
-    request = Request(
+    config = RunConfig(
         protocol=identity.protocol,
         profile=identity.profile,
         seeds=len(entry.run.seeds),
-        overrides=nested(record.overrides),
+        set=record.overrides,
         data=data,
         transcriber=checkpoint,
     )
     task, model = plugins.tasks[identity.task], plugins.models[identity.model]
-    plan = make_plan([Selection(task, named=True)], [Selection(model, named=True)], request)
-    now = plan.runs[0].record.identity
+    (planned,) = plan_pair(task, model, config)
+    now = planned.preview.identity
     if (now.data_fingerprint, now.folds) != (identity.data_fingerprint, identity.folds):
         raise BenchError(f"The data or the folds here are not those that {entry.id} was run on.")
     with TemporaryDirectory() as folder:
         threads = entry.run.units[0, 0].provenance.threads
-        store, resources = Store(Path(folder)), Resources(threads=threads)
+        options = config.replace(results=Path(folder), threads=threads)
         if tuning := record.tuning:
-            search = plan_search(task, model, request, tuning.trials, tuning.ranges)
-            if not (row := run_search(search, store, resources).row):
+            search = plan_search(task, model, config, tuning.trials, tuning.ranges)
+            if not (row := execute_search(search, options).row):
                 return Rerun(entry.scores, [], ["every trial failed in some fold"])
             run = row.run
         else:
-            run = execute(plan.runs, store, resources)[0].run
+            run = execute([planned], options)[0].run
     if run.failures:
         errors = dict.fromkeys(f"a unit failed: {each.error}" for each in run.failures.values())
         return Rerun(entry.scores, [], list(errors))

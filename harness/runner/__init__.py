@@ -1,1 +1,4 @@
-"""From a request to units of work, and from units to stored predictions."""
+"""From a run's options to stored predictions.
+
+RunConfig -> prepare(task, protocol) -> PlannedRun -> Job -> UnitRecord -> Run
+"""

@@ -1,4 +1,4 @@
-"""Carrying out a plan: computing the units that the store lacks."""
+"""Computing the units of planned runs that the store lacks."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -7,22 +7,23 @@ from dataclasses import dataclass
 from functools import partial
 
 from ..escaping import visible
-from ..results.records import FailureRecord, Identity
+from ..results.records import FailureRecord
 from ..results.run import Run, Unit
 from ..results.store import Store
-from .attempt import Assignment, CutShort, OnStep, Reply
-from .executors import dispatch
+from .attempt import OnStep, Reply, WorkerFailure, attempt
+from .config import ExecutionOptions
+from .executors import Replies, dispatch
 from .planned import PlannedRun
 from .progress import Progress
 from .reasons import why_again
-from .resources import Resources
+from .resources import unit_threads
 from .unit import Job
 
-TRIES = 3  # a unit whose process dies may be innocent
+TRIES = 3  # of a unit whose process dies, since the unit may not be the cause
 
 
 @dataclass(frozen=True)
-class Result:
+class ExecutedRun:
     planned: PlannedRun
     run: Run  # as stored afterwards
     attempted: Sequence[Unit]  # those that were neither stored before nor left to another command
@@ -33,95 +34,97 @@ class Result:
 
 
 def missing_units(planned: PlannedRun, store: Store) -> list[Unit]:
-    return _lacking(planned, store.load(planned.record))
+    """What `execute` would compute. Nothing is transcribed to find out."""
+    stored = store.load(planned.preview).units
+    return [unit for unit in planned.units if unit not in stored]
 
 
-def _lacking(planned: PlannedRun, stored: Run) -> list[Unit]:
-    return [unit for unit in planned.units if unit not in stored.units]
-
-
-def execute(runs: Sequence[PlannedRun], store: Store, resources: Resources) -> list[Result]:
-    for planned in runs:
-        store.mark_asked(planned.record.identity)
-    before = [Result(planned, store.load(planned.record), []) for planned in runs]
-    work = [_Work(each.planned, _lacking(each.planned, each.run)) for each in before]
-    reasons = why_again([(each.planned.record, each.pending) for each in work], store)
-    for planned in runs:
-        store.save_run(planned.record)
-        store.tidy(planned.record.identity)
-    if not any(each.pending for each in work):
+def execute(
+    runs: Sequence[PlannedRun], options: ExecutionOptions, *, isolated: bool = False
+) -> list[ExecutedRun]:
+    """If `isolated`, even a single job runs in a new process, which imports the code afresh."""
+    store, records = options.store, [planned.record for planned in runs]
+    for record in records:
+        store.mark_asked(record.identity)
+    before = [ExecutedRun(planned, store.load(planned.record), []) for planned in runs]
+    missing = [[u for u in each.planned.units if u not in each.run.units] for each in before]
+    reasons = why_again(list(zip(records, missing, strict=True)), store)
+    for record in records:
+        store.save_run(record)
+        store.tidy(record.identity)
+    if not any(missing):
         return before
     with Progress() as progress:
         for reason in reasons:
-            progress.console.print(visible(reason))
-        _Rounds(work, store, resources, progress).finish()
-    return [Result(w.planned, store.load(w.planned.record), sorted(w.attempted)) for w in work]
+            progress.write(visible(reason))
+        scheduler = _Scheduler(dict(zip(runs, missing, strict=True)), options, progress, isolated)
+        scheduler.finish()
+    return [ExecutedRun(r, store.load(r.record), sorted(scheduler.attempted[r])) for r in runs]
 
 
-class _Work:
-    """What a run still needs, and what this command has done for it."""
-
-    def __init__(self, planned: PlannedRun, missing: list[Unit]) -> None:
-        self.planned = planned
-        self.pending = missing
-        self.attempted: set[Unit] = set()
-        self.deaths: Counter[Unit] = Counter()
-
-    @property
-    def identity(self) -> Identity:
-        return self.planned.record.identity
-
-
-class _Rounds:
-    """The first round tries every unit; later ones, those that were taken or cut short."""
+class _Scheduler:
+    """Works in rounds. A unit stays pending if its worker died or another command had it."""
 
     def __init__(
-        self, work: Sequence[_Work], store: Store, resources: Resources, progress: Progress
+        self,
+        pending: dict[PlannedRun, list[Unit]],
+        options: ExecutionOptions,
+        progress: Progress,
+        isolated: bool,
     ) -> None:
-        self.work = {each.identity.key: each for each in work if each.pending}
-        self.store, self.resources, self.progress = store, resources, progress
+        self.pending, self.options, self.progress = pending, options, progress
+        self.runs = {planned.record.identity.key: planned for planned in pending}
+        self.attempted: dict[PlannedRun, list[Unit]] = {planned: [] for planned in pending}
+        self.deaths: Counter[tuple[str, Unit]] = Counter()
+        one_job = options.executor == "local" and (options.jobs or 1) == 1
+        self.in_process = one_job and not isolated and not options.timeout
 
     def finish(self) -> None:
-        while any(work.pending for work in self.work.values()):
-            with closing(dispatch(self._assignments(), self.resources, self._watch)) as replies:
-                for assignment, reply in replies:
-                    self._note(assignment.job, reply)
-            for work in self.work.values():
-                self._wait_for_others(work)
+        while any(self.pending.values()):
+            with closing(self._round()) as replies:
+                for job, reply in replies:
+                    self._handle(job, reply)
+            self._wait_for_other_commands()
 
-    def _assignments(self) -> Iterator[Assignment]:
-        device, threads = self.resources.device, self.resources.unit_threads
-        for work in self.work.values():
-            self.progress.begin(work.planned.record, len(work.pending))
-            for unit in list(work.pending):
-                job = work.planned.job(*unit, device=device, threads=threads)
-                yield Assignment(job, self.store, work.planned.examples)
+    def _round(self) -> Replies:
+        if self.in_process:
+            store = self.options.store
+            return ((job, attempt(job, store, self._watch(job))) for job in self._jobs())
+        return dispatch(self._jobs(), self.runs, self.options, self._watch)
+
+    def _jobs(self) -> Iterator[Job]:
+        device, threads = self.options.device, unit_threads(self.options)
+        for planned, units in self.pending.items():
+            if units:
+                self.progress.begin(planned.record, len(units))
+            for unit in list(units):
+                yield planned.job(*unit, device=device, threads=threads)
 
     def _watch(self, job: Job) -> OnStep:
         return partial(self.progress.step, job.identity.key, (job.seed, job.fold))
 
-    def _note(self, job: Job, reply: Reply) -> None:
+    def _handle(self, job: Job, reply: Reply) -> None:
         key, unit = job.identity.key, (job.seed, job.fold)
-        work = self.work[key]
         if reply == "taken":
             return
-        if isinstance(reply, CutShort):
-            work.deaths[unit] += 1
-            if reply.retry and work.deaths[unit] < TRIES:
+        if isinstance(reply, WorkerFailure):
+            self.deaths[key, unit] += 1
+            if reply.retry and self.deaths[key, unit] < TRIES:
                 self.progress.say(key, unit, f"will be tried again: {reply.error}")
                 return
             reply = FailureRecord(
                 seed=job.seed, fold=job.fold, error=reply.error, traceback=reply.log
             )
-            self.store.save_failure(job.identity, reply)
-        work.pending.remove(unit)
-        work.attempted.add(unit)
+            self.options.store.save_failure(job.identity, reply)
+        self.pending[self.runs[key]].remove(unit)
+        self.attempted[self.runs[key]].append(unit)
         self.progress.finish(key, unit, reply)
 
-    def _wait_for_others(self, work: _Work) -> None:
-        """What another command stores is done. What it fails at or drops is still pending."""
-        for unit in list(work.pending):
-            waiting = partial(self.progress.say, work.identity.key, unit, "is under way elsewhere")
-            if self.store.wait_for(work.identity, unit, waiting):
-                work.pending.remove(unit)
-                self.progress.finish(work.identity.key, unit, None)
+    def _wait_for_other_commands(self) -> None:
+        """A unit that another command stores is done. One that it fails or drops is pending."""
+        for key, planned in self.runs.items():
+            for unit in list(self.pending[planned]):
+                waiting = partial(self.progress.say, key, unit, "is under way elsewhere")
+                if self.options.store.wait_for(planned.record.identity, unit, waiting):
+                    self.pending[planned].remove(unit)
+                    self.progress.finish(key, unit, None)

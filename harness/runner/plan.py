@@ -1,19 +1,20 @@
-"""Turning a request into runs. Whatever is wrong with it is found here, before any training."""
+"""Pairing tasks with models. Everything is checked here, before any training or transcribing."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import cache
+from typing import Self
 
-from ..data.folds import make_folds
-from ..data.loading import load_dataset
 from ..errors import BenchError, UnavailableError, unknown
 from ..registry import Selection
 from ..specs.checkpoint import Checkpoint
-from ..specs.model import ModelSpec
+from ..specs.model import ModelSpec, Values, merge
 from ..specs.task import TaskSpec
 from ..transcription.choose import choose_transcripts
-from .planned import PlannedRun, needs_transcripts, plan_run, resolve
-from .request import Request
+from .config import RunConfig
+from .planned import PlannedRun, needs_transcripts, plan_run
+from .prepare import prepare
 
 
 @dataclass(frozen=True)
@@ -28,112 +29,135 @@ class Plan:
     runs: list[PlannedRun] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
 
-    def skip(self, task: str, model: str | None, error: BenchError, *, unless: bool) -> None:
-        if unless:
-            raise error
-        self.skipped.append(Skipped(task, model, str(error)))
+    @classmethod
+    def joined(cls, plans: Sequence[Self]) -> Self:
+        """With each run once, however many of the plans have it."""
+        by_key: dict[str, PlannedRun] = {}
+        for run in (run for plan in plans for run in plan.runs):
+            first = by_key.setdefault(run.preview.identity.key, run)
+            if (first.preview.name, first.units) != (run.preview.name, run.units):
+                raise BenchError(
+                    f"{run.model.name} is to run twice on {run.task.name} with the same "
+                    "parameters, under different names, seeds or folds. That is one row: ask for "
+                    "it once."
+                )
+        skipped = dict.fromkeys(each for plan in plans for each in plan.skipped)
+        return cls(list(by_key.values()), list(skipped))
+
+    @contextmanager
+    def skipping(
+        self, kind: type[BenchError], task: str, model: str | None, *, unless: bool
+    ) -> Iterator[None]:
+        """Record an error of that kind as a reason to skip, and go on after the block."""
+        try:
+            yield
+        except kind as error:
+            if unless:
+                raise
+            self.skipped.append(Skipped(task, model, str(error)))
 
 
 def make_plan(
     tasks: Sequence[Selection[TaskSpec]],
     models: Sequence[Selection[ModelSpec]],
-    request: Request,
-    *,
-    device: str = "auto",
-    dry_run: bool = False,
+    config: RunConfig,
+    variants: Sequence[Values] = ({},),
 ) -> Plan:
-    """What cannot run is an error if it was asked for by name, and skipped if through a glob.
+    """A run for each task, model and variant, which sets parameters over `config.set`.
 
-    Transcripts are part of a run's key, so missing ones are made here, on `device`, once nothing
-    is left to refuse. A dry run makes none, and leaves its runs awaiting them.
+    What cannot run is an error if it was asked for by name, and skipped if a glob chose it.
     """
-    plan = _draft(tasks, models, request)
-    plan.runs = [
-        run if dry_run and run.awaited and run.awaited.missing else run.transcribed(device)
-        for run in plan.runs
-    ]
-    return plan
-
-
-def _draft(
-    tasks: Sequence[Selection[TaskSpec]], models: Sequence[Selection[ModelSpec]], request: Request
-) -> Plan:
-    _check(tasks, models, request)
+    settings = [merge(config.set, variant) for variant in variants]
+    _check_options(tasks, models, config, settings)
     plan = Plan()
-    pinned = cache(Checkpoint.pinned)
     # All pairs are matched before any corpus is read.
-    pairs = [(task, _fitting(task, models, request, plan)) for task in tasks]
-    _check_transcription(
-        [task.spec for task, fit in pairs for m in fit if needs_transcripts(m.spec, task.spec)],
-        request,
-    )
-    for (task, task_named), fitting in pairs:
-        if not fitting:
+    pairs = [(task, _compatible(task, models, config, settings, plan)) for task in tasks]
+    check_transcription(((task.spec, m.spec) for task, found in pairs for m in found), config)
+
+    pinned, choose = cache(Checkpoint.pinned), cache(choose_transcripts)
+    for (task, task_named), compatible in pairs:
+        if not compatible:
             continue
-        try:
-            protocol, develop = task.protocol(request.protocol), request.split == "validation"
-            dataset = load_dataset(task, protocol, request.data, need_test_labels=not develop)
-        except UnavailableError as error:
-            plan.skip(task.name, None, error, unless=task_named)
+        data = None
+        with plan.skipping(UnavailableError, task.name, None, unless=task_named):
+            data = prepare(task, config.protocol, config.data, config.split)
+        if data is None:
             continue
-        folds = make_folds(dataset, protocol, develop=develop)
-        choice = request.profile, request.transcripts, request.transcriber, pinned
-        transcripts = cache(partial(choose_transcripts, dataset, *choice))
-        for model, model_named in fitting:
-            try:
-                plan.runs += [
-                    plan_run(dataset, protocol, folds, model, variant, pinned, transcripts)
-                    for variant in request.varied()
-                ]
-            except UnavailableError as error:
-                plan.skip(task.name, model.name, error, unless=model_named)
+        for model, model_named in compatible:
+            configs = [config.replace(set=_own(model, values)) for values in settings]
+            with plan.skipping(UnavailableError, task.name, model.name, unless=model_named):
+                plan.runs += [plan_run(data, model, each, pinned, choose) for each in configs]
     if not plan.runs:
         reasons = dict.fromkeys(skipped.reason for skipped in plan.skipped)
         raise BenchError("\n".join(["Nothing that was asked for can run.", *reasons]))
     return plan
 
 
-def _check(
-    tasks: Sequence[Selection[TaskSpec]], models: Sequence[Selection[ModelSpec]], request: Request
-) -> None:
-    known = {name for model, _ in models for name in model.params.model_fields}
-    for name in (name for variant in request.varied() for name in variant.overrides):
-        if name not in known:
-            raise unknown("parameter", name, known, f"See `bench info {models[0].spec.name}`.")
-    if request.name and len(models) > 1:
-        raise BenchError("--name names one row, so it needs one model.")
-    if request.data and len({task.corpus.name for task, _ in tasks}) > 1:
-        raise BenchError("--data holds one corpus. For several, use `bench data add` on each.")
+def plan_pair(
+    task: TaskSpec, model: ModelSpec, config: RunConfig, variants: Sequence[Values] = ({},)
+) -> list[PlannedRun]:
+    """The runs of one model on one task, one for each variant. Nothing is skipped."""
+    return make_plan([Selection(task, True)], [Selection(model, True)], config, variants).runs
 
 
-def _check_transcription(to_transcribe: Sequence[TaskSpec], request: Request) -> None:
-    if request.transcripts and request.transcriber:
+def check_compatible(task: TaskSpec, model: ModelSpec, config: RunConfig) -> None:
+    if reason := model.misfit(task, model.params_for(task, config.profile, config.set)):
+        only_its = "" if task.corpus.access == "own" else f" --task {task.name}"
+        raise IncompatibleError(f"{reason}. See `bench list models{only_its}`.")
+
+
+class IncompatibleError(BenchError):
+    """The task lacks an input or a target that the model needs."""
+
+
+def check_transcription(pairs: Iterable[tuple[TaskSpec, ModelSpec]], config: RunConfig) -> None:
+    corpora = {task.corpus.name for task, model in pairs if needs_transcripts(model, task)}
+    if config.transcripts and config.transcriber:
         raise BenchError("Give either --transcripts or --transcriber, not both.")
-    if (request.transcripts or request.transcriber) and not to_transcribe:
+    if (config.transcripts or config.transcriber) and not corpora:
         raise BenchError(
             "--transcripts and --transcriber are for a model that reads text, on a task that has "
             "audio and no text of its own. They would change none of these runs."
         )
-    if request.transcripts and len({task.corpus.name for task in to_transcribe}) > 1:
+    if config.transcripts and len(corpora) > 1:
         raise BenchError("--transcripts holds those of one corpus. Run the others separately.")
 
 
-def _fitting(
-    task: Selection[TaskSpec], models: Sequence[Selection[ModelSpec]], request: Request, plan: Plan
+def _check_options(
+    tasks: Sequence[Selection[TaskSpec]],
+    models: Sequence[Selection[ModelSpec]],
+    config: RunConfig,
+    settings: Sequence[Values],
+) -> None:
+    known = {name for model, _ in models for name in model.params.model_fields}
+    for name in (name for values in settings for name in values):
+        if name not in known:
+            raise unknown("parameter", name, known, f"See `bench info {models[0].spec.name}`.")
+    if config.name and len(models) > 1:
+        raise BenchError("--name names one row, so it needs one model.")
+    if config.data and len({task.corpus.name for task, _ in tasks}) > 1:
+        raise BenchError("--data holds one corpus. For several, use `bench data add` on each.")
+
+
+def _compatible(
+    selected: Selection[TaskSpec],
+    models: Sequence[Selection[ModelSpec]],
+    config: RunConfig,
+    settings: Sequence[Values],
+    plan: Plan,
 ) -> list[Selection[ModelSpec]]:
-    try:
-        task.spec.protocol(request.protocol)
-    except BenchError as error:
-        plan.skip(task.spec.name, None, error, unless=task.named)
-        return []
-    fitting = []
-    for model in models:
-        params = [resolve(model.spec, task.spec, variant) for variant in request.varied()]
-        reason = next(filter(None, (model.spec.misfit(task.spec, each) for each in params)), None)
-        if reason is None:
-            fitting.append(model)
-        else:
-            only_fitting = "" if task.spec.corpus.access == "own" else f" --task {task.spec.name}"
-            misfit = BenchError(f"{reason}. See `bench list models{only_fitting}`.")
-            plan.skip(task.spec.name, model.spec.name, misfit, unless=task.named and model.named)
-    return fitting
+    """The models that can run on the task. The others are added to the plan's `skipped`."""
+    (task, task_named), protocol, found = selected, None, []
+    with plan.skipping(BenchError, task.name, None, unless=task_named):
+        protocol = task.protocol(config.protocol)
+    for model, named in models if protocol else ():
+        with plan.skipping(IncompatibleError, task.name, model.name, unless=task_named and named):
+            for values in settings:
+                check_compatible(task, model, config.replace(set=_own(model, values)))
+            found.append(Selection(model, named))
+    return found
+
+
+def _own(model: ModelSpec, values: Values) -> Values:
+    """The values that this model has parameters for. The rest are for other models."""
+    return {name: value for name, value in values.items() if name in model.params.model_fields}

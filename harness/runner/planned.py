@@ -1,26 +1,30 @@
-"""One model on one task, with everything settled that its results depend on."""
+"""One model on one task, checked and ready to compute."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import chain, product
+from typing import Self
 
+from ..data.audio import Audio
 from ..data.dataset import Dataset
-from ..data.folds import Fold, digest_folds
 from ..data.inputs import Examples
 from ..digests import digest
 from ..errors import BenchError
-from ..identity import code_of, defining_modules
-from ..results.records import Identity, RunRecord, Truth
+from ..identity import Code, code_of, defining_modules
+from ..results.records import RunRecord, Tuning
 from ..results.run import Unit
 from ..specs.base import reference
 from ..specs.checkpoint import Checkpoint
-from ..specs.model import ModelSpec
+from ..specs.model import ModelSpec, Values
 from ..specs.params import Params
-from ..specs.task import Protocol, TaskSpec
+from ..specs.task import Target, TaskSpec
 from ..training.recipe import precision_of
+from ..transcription.choose import choose_transcripts
 from ..transcription.transcripts import Transcripts
+from .config import RunConfig
 from .parameters import checkpoints, describe, pin
-from .request import Request
+from .prepare import PreparedTask
 from .supplies import differences, only_supplies
 from .unit import Job
 
@@ -28,64 +32,135 @@ from .unit import Job
 AROUND_EVERY_MODEL = (Dataset.__module__, Job.__module__)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class PlannedRun:
-    record: RunRecord
-    task: TaskSpec
+    """Transcripts are part of a run's inputs and key, so `examples`, `record` and `job` make any
+    that are missing. Code that must do no work, such as a dry run, reads `preview` instead.
+    """
+
+    data: PreparedTask
     model: ModelSpec
-    params: Params
-    modules: tuple[str, ...]  # from which its code is found
-    examples: Examples
-    folds: Sequence[Fold]
+    config: RunConfig
     chosen_folds: Sequence[int]
-    awaited: Transcripts | None = None  # what the examples lack, until `transcribed`
+    inputs: tuple[str, ...]
+    transcripts: Transcripts | None  # if the model reads text and the task has none
+
+    params: Params  # with checkpoints and paths pinned
+    parameters: Values  # `params` as the key covers them
+    overrides: Values
+    only_supplies: bool
+    modules: tuple[str, ...]  # from which `code` was found
+    code: Code
+
+    tuning: Tuning | None = None
+    by_fold: Mapping[int, "PlannedRun"] = field(default_factory=dict)  # each fold's tuned run
+
+    @property
+    def task(self) -> TaskSpec:
+        return self.data.task
 
     @property
     def seeds(self) -> range:
-        return range(self.record.seeds)
+        return range(self.config.seeds or self.data.protocol.seeds)
 
     @property
     def units(self) -> list[Unit]:
         return list(product(self.seeds, self.chosen_folds))
 
-    def transcribed(self, device: str) -> "PlannedRun":
-        """With the transcripts that it awaits among its inputs, and in its key."""
-        if self.awaited is None:
-            return self
-        texts = self.awaited.texts(device)
-        transcripts = f"{self.awaited.source} (texts {digest(texts)})"
-        identity = self.record.identity.model_copy(update={"transcripts": transcripts})
-        return replace(
-            self,
-            record=self.record.model_copy(update={"identity": identity}),
-            examples=replace(self.examples, columns={**self.examples.columns, "text": texts}),
-            awaited=None,
-        )
+    @property
+    def to_transcribe(self) -> Sequence[Audio]:
+        return self.transcripts.missing if self.transcripts else ()
+
+    @cached_property
+    def examples(self) -> Examples:
+        own_inputs = [name for name in self.inputs if name in self.task.inputs]
+        examples = self.data.dataset.examples(own_inputs, self.params.auxiliary_targets())
+        if not self.transcripts:
+            return examples
+        texts = self.transcripts.texts(self.config.device)
+        return replace(examples, columns={**examples.columns, "text": texts})
+
+    @property
+    def auxiliary(self) -> dict[str, Target]:
+        needed = self.params.auxiliary_targets()
+        return {target.name: target for target in self.task.auxiliary if target.name in needed}
+
+    @cached_property
+    def record(self) -> RunRecord:
+        if not self.transcripts:
+            return self._record(transcripts=None)
+        return self._record(f"{self.transcripts.source} (texts {digest(self.examples.text)})")
+
+    @property
+    def preview(self) -> RunRecord:
+        """The record, with a provisional key while some transcripts are missing."""
+        if self.transcripts and self.transcripts.missing:
+            return self._record(f"{self.transcripts.source} (yet to be made)")
+        return self.record
 
     def job(self, seed: int, fold: int, *, device: str = "cpu", threads: int = 1) -> Job:
-        """All that a unit is given. The test part's targets and groups stay behind."""
-        train, validation, test = self.folds[fold].parts
+        """All that a unit is given. The test part's targets and groups are left out."""
+        run = self.by_fold[fold] if self.tuning else self
+        train, validation, test = self.data.folds[fold].parts
         return Job(
             identity=self.record.identity,
             seed=seed,
             fold=fold,
             implementation=self.model.implementation,
             modules=self.modules,
-            params=self.params,
+            params=run.params,
             target=self.task.target,
-            auxiliary={t.name: t for t in self.task.auxiliary if t.name in self.examples.auxiliary},
-            train=self.examples.take(train),
-            validation=self.examples.take(validation),
-            test=self.examples.inputs.take(test),
+            auxiliary=run.auxiliary,
+            train=run.examples.take(train),
+            validation=run.examples.take(validation),
+            test=run.examples.inputs.take(test),
             device=device,
             threads=threads,
         )
 
+    def tuned(self, tuning: Tuning, by_fold: Mapping[int, "PlannedRun"]) -> Self:
+        """This run with each fold's own parameters. Its key covers the code of all of them."""
+        runs = by_fold.values()
+        return replace(
+            self,
+            tuning=tuning,
+            by_fold=by_fold,
+            parameters=tuning.applied_to(self.parameters),
+            modules=tuple(dict.fromkeys(module for run in runs for module in run.modules)),
+            code=Code({name: each for run in runs for name, each in run.code.sources.items()}),
+        )
 
-def resolve(model: ModelSpec, task: TaskSpec, request: Request) -> Params:
-    """The model's parameters, with those of the user's overrides that it has."""
-    own = {k: v for k, v in request.overrides.items() if k in model.params.model_fields}
-    return model.params_for(task, request.profile, own)
+    def _record(self, transcripts: str | None) -> RunRecord:
+        model, code = self.model, self.code
+        params = [run.params for run in self.by_fold.values() or [self]]
+        identity = self.data.identity(
+            transcripts=transcripts,
+            model=model.name,
+            version=model.version,
+            implementation=reference(model.implementation),
+            inputs=self.inputs,
+            profile=self.config.profile,
+            parameters=self.parameters,
+            precision=precision_of(self.params),
+            code=code.digest,
+            source=code.plugin_text_digest,
+            engine=code.harness_text_digest,
+            libraries=code.libraries,
+        )
+        return self.data.record(
+            identity=identity,
+            name=self.config.name or model.name,
+            overrides=self.overrides,
+            only_supplies=self.only_supplies,
+            backbones=sorted({str(checkpoint) for checkpoint in checkpoints(params)}),
+            extra_training_data=model.extra_training_data,
+            floor=model.floor,
+            # Only the preset's parameters are checked for determinism.
+            deterministic=model.deterministic and not self.overrides and not self.tuning,
+            tuning=self.tuning,
+            modules=code.modules,
+            seeds=len(self.seeds),
+        )
 
 
 def needs_transcripts(model: ModelSpec, task: TaskSpec) -> bool:
@@ -93,81 +168,47 @@ def needs_transcripts(model: ModelSpec, task: TaskSpec) -> bool:
 
 
 def plan_run(
-    dataset: Dataset,
-    protocol: Protocol,
-    folds: Sequence[Fold],
+    data: PreparedTask,
     model: ModelSpec,
-    request: Request,
-    pinned: Callable[[Checkpoint], Checkpoint],
-    transcripts: Callable[[], Transcripts],
+    config: RunConfig,
+    pinned: Callable[[Checkpoint], Checkpoint] = Checkpoint.pinned,
+    choose: Callable[..., Transcripts] = choose_transcripts,
 ) -> PlannedRun:
-    task = dataset.task
-    unpinned = resolve(model, task, request)
-    preset = resolve(model, task, Request(profile=request.profile))
+    """Check a model against the data. To plan many runs, pass cached `pinned` and `choose`."""
+    task, profile = data.task, config.profile
+    chosen_folds = _chosen_folds(data, config)
+    unpinned, preset = model.params_for(task, profile, config.set), model.params_for(task, profile)
     unpinned.check_available()
     params = pin(unpinned, pinned)
     parameters = describe(params)
 
     inputs = (*model.inputs, *(name for name in model.optional_inputs if name in task.inputs))
-    own_inputs = [name for name in inputs if name in task.inputs]
-    examples = dataset.examples(own_inputs, params.auxiliary_targets())
-    awaited = transcripts() if needs_transcripts(model, task) else None
-
-    readers = defining_modules(chain.from_iterable(examples.columns.values()))
+    transcripts = None
+    if needs_transcripts(model, task):
+        transcripts = choose(data.dataset, profile, config.transcripts, config.transcriber, pinned)
+    columns = data.dataset.examples(name for name in inputs if name in task.inputs).columns
+    readers = defining_modules(chain.from_iterable(columns.values()))
     modules = (*model.modules_for(params), *readers, *AROUND_EVERY_MODEL)
-    code = code_of(modules)
-    identity = Identity(
-        task=task.name,
-        protocol=protocol.name,
-        protocol_version=protocol.version,
-        data_fingerprint=dataset.fingerprint,
-        folds=digest_folds(dataset, folds),
-        split=request.split,
-        positive=task.target.positive,
-        language=task.corpus.language,
-        transcripts=f"{awaited.source} (yet to be made)" if awaited else None,
-        model=model.name,
-        version=model.version,
-        implementation=reference(model.implementation),
+    return PlannedRun(
+        data=data,
+        model=model,
+        config=config,
+        chosen_folds=chosen_folds,
         inputs=inputs,
-        profile=request.profile,
+        transcripts=transcripts,
+        params=params,
         parameters=parameters,
-        precision=precision_of(params),
-        code=code.digest,
-        source=code.plugin_text_digest,
-        engine=code.harness_text_digest,
-        libraries=code.libraries,
-    )
-    overrides = differences(unpinned, preset, parameters)
-    record = RunRecord(
-        identity=identity,
-        name=request.name or model.name,
-        overrides=overrides,
+        overrides=differences(unpinned, preset, parameters),
         only_supplies=only_supplies(unpinned, preset),
-        backbones=sorted({str(checkpoint) for checkpoint in checkpoints(params)}),
-        extra_training_data=model.extra_training_data,
-        floor=model.floor,
-        deterministic=model.deterministic and not overrides,  # only the preset was checked
-        modules=code.modules,
-        target=task.target,
-        main_metric=task.main_metric,
-        access=task.corpus.access,
-        synthetic=dataset.synthetic,
-        n_samples=len(dataset),
-        seeds=request.seeds or protocol.seeds,
-        truth=[_truth(examples.take(fold.test)) for fold in folds],
+        modules=modules,
+        code=code_of(modules),
     )
-    chosen = _chosen(task, folds, request)
-    return PlannedRun(record, task, model, params, modules, examples, folds, chosen, awaited)
 
 
-def _truth(test: Examples) -> Truth:
-    return Truth(ids=list(test.ids), groups=test.groups.tolist(), targets=test.targets.tolist())
-
-
-def _chosen(task: TaskSpec, folds: Sequence[Fold], request: Request) -> list[int]:
-    if request.folds is None:
-        return [0] if request.profile == "smoke" else list(range(len(folds)))
-    if beyond := [fold for fold in request.folds if not 0 <= fold < len(folds)]:
-        raise BenchError(f"{task.name} has folds 0 to {len(folds) - 1}, so no fold {beyond[0]}.")
-    return sorted(set(request.folds))
+def _chosen_folds(data: PreparedTask, config: RunConfig) -> list[int]:
+    count = len(data.folds)
+    if config.folds is None:
+        return [0] if config.profile == "smoke" else list(range(count))
+    if beyond := [fold for fold in config.folds if not 0 <= fold < count]:
+        raise BenchError(f"{data.task.name} has folds 0 to {count - 1}, so no fold {beyond[0]}.")
+    return sorted(set(config.folds))

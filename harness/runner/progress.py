@@ -1,17 +1,19 @@
 """Progress on standard error: bars on a terminal, plain lines anywhere else."""
 
+import sys
 import time
 from dataclasses import dataclass, field
 from datetime import timedelta
-from typing import Self
+from typing import Any, Self
 
-from rich import progress as bars
-from rich.console import Console
+from tqdm import tqdm
 
 from ..errors import plural
+from ..escaping import visible
 from ..results.records import FailureRecord, RunRecord, UnitRecord
 from ..results.run import Unit
 
+BAR = "{desc} {percentage:3.0f}% {bar}{postfix}"
 FIRST_ESTIMATE_AFTER = 5  # seconds
 LINE_EVERY = 60
 # A batch of long texts takes ten times as long as one of short ones, so a few steps tell little.
@@ -19,7 +21,7 @@ SETTLED_AFTER = 20  # steps
 
 
 @dataclass
-class Estimate:
+class TimeEstimate:
     """The time that a run has left, from its pace so far. Early stopping can only shorten it."""
 
     units: int
@@ -35,7 +37,7 @@ class Estimate:
 
     def note_step(self, unit: Unit, steps_done: int, steps_at_most: int) -> None:
         if self.first and unit not in self.under_way:
-            # The steps that a resumed unit brings along took none of this command's time.
+            # A resumed unit's earlier steps must not count towards the pace.
             then, done_then = self.first
             self.first = then, done_then + max(steps_done - 1, 0) / steps_at_most
         self.under_way[unit] = steps_done / steps_at_most
@@ -54,36 +56,23 @@ class Estimate:
 
 class Progress:
     def __init__(self) -> None:
-        self.console = Console(
-            stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True
-        )
-        self.bars = bars.Progress(
-            bars.TextColumn("{task.description}", markup=False),
-            bars.BarColumn(),
-            bars.MofNCompleteColumn(),
-            bars.TimeElapsedColumn(),
-            bars.TextColumn("{task.fields[estimate]}"),
-            console=self.console,
-            transient=True,
-        )
-        self.runs: dict[str, tuple[str, Estimate, bars.TaskID]] = {}
+        self.is_terminal = sys.stderr.isatty()
+        self.runs: dict[str, tuple[str, TimeEstimate, Any]] = {}  # title, estimate and bar, by key
         self.next_line = 0.0
 
     def __enter__(self) -> Self:
-        if self.console.is_terminal:
-            self.bars.start()
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self.console.is_terminal:
-            self.bars.stop()
+        for _title, _estimate, bar in self.runs.values():
+            bar.close()
 
     def begin(self, record: RunRecord, units: int) -> None:
         if record.identity.key in self.runs:  # some of its units are being tried again
             return
-        title = f"{record.identity.task} {record.name}"
-        bar = self.bars.add_task(title, total=units, estimate="")
-        self.runs[record.identity.key] = title, Estimate(units), bar
+        title = visible(f"{record.identity.task} {record.name}")
+        bar = tqdm(desc=title, total=units, bar_format=BAR, leave=False, miniters=0, disable=None)
+        self.runs[record.identity.key] = title, TimeEstimate(units), bar
         self.next_line = time.monotonic() + FIRST_ESTIMATE_AFTER
         self._line(f"{title}: {plural(units, 'unit')} to compute")
 
@@ -108,10 +97,13 @@ class Progress:
             took = f"took {record.provenance.seconds:.1f} s, {estimate}".rstrip(", ")
             self._line(f"{self._name(key, unit)} {took}")
         if estimate.finished == estimate.units:
-            self.bars.remove_task(bar)
+            bar.close()
 
-    def say(self, key: str, unit: Unit, news: str) -> None:
-        self.console.print(f"{self._name(key, unit)} {news}")
+    def say(self, key: str, unit: Unit, text: str) -> None:
+        self.write(f"{self._name(key, unit)} {text}")
+
+    def write(self, text: str) -> None:
+        tqdm.write(text, sys.stderr)
 
     def _name(self, key: str, unit: Unit) -> str:
         return "{}: seed {} fold {}".format(self.runs[key][0], *unit)
@@ -120,8 +112,11 @@ class Progress:
         _, estimate, bar = self.runs[key]
         done = estimate.finished + sum(estimate.under_way.values())
         estimate.advance(done, time.monotonic())
-        self.bars.update(bar, completed=done, estimate=str(estimate))
+        counts = f"{estimate.finished} of {estimate.units} units, {estimate}".rstrip(", ")
+        bar.set_postfix_str(counts, refresh=False)
+        bar.n = done
+        bar.update(0)  # redraws, at most ten times a second
 
     def _line(self, text: str) -> None:
-        if not self.console.is_terminal:
-            self.console.print(text)
+        if not self.is_terminal:
+            self.write(text)

@@ -74,8 +74,8 @@ class Meter:
 def earlier_seconds(scratch: Path) -> Iterator[float]:
     """The time that earlier attempts took to make what this one finds in `scratch`.
 
-    A killed process can note nothing. So each attempt starts by writing the seconds so far, and
-    the next one adds the time from that write to the last file saved.
+    A killed process cannot record its time. So each attempt starts by writing the seconds so far,
+    and the next one adds the time from that write to the last file saved.
     """
     clock, seconds = scratch / CLOCK, 0.0
     with suppress(OSError, ValueError):  # there is no clock, or nothing was saved

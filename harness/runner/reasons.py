@@ -25,14 +25,14 @@ FIELDS = {
 
 
 def why_again(runs: Sequence[tuple[RunRecord, Sequence[Unit]]], store: Store) -> list[str]:
-    """A line for each run whose units to compute, given beside it, were stored in some form."""
+    """Given each run's missing units, a line for each run that repeats stored work."""
     history, lines = cache(store.history), []
     for record, missing in runs:
         if not missing:
             continue
         identity = record.identity
         stored = history(identity.task, identity.protocol, identity.model)
-        earlier = [other for other in stored if _row(other) == _row(record)]
+        earlier = [other for other in stored if _choices(other) == _choices(record)]
         if damaged := sum(store.is_damaged(identity, unit) for unit in missing):
             reason = f"of damage to {plural(damaged, 'stored unit')}"
         elif earlier and identity.key not in {other.identity.key for other in earlier}:
@@ -57,7 +57,7 @@ def library_changes(before: Mapping[str, str], now: Mapping[str, str]) -> list[s
     return [f"{name} ({before[name]} to {now[name]})" for name in shared]
 
 
-def _row(record: RunRecord) -> tuple[Any, ...]:
+def _choices(record: RunRecord) -> tuple[Any, ...]:
     """What the user chose. A file among the overrides may have other contents by now."""
     identity = record.identity
     chosen = {k: v for k, v in record.overrides.items() if not str(v).startswith("local@")}

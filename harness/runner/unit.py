@@ -7,7 +7,7 @@ import sys
 import traceback
 from collections.abc import Callable, Mapping
 from contextlib import redirect_stdout
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -45,32 +45,29 @@ class Job:
     scratch: Path | None = None  # the unit's own, while it is claimed
 
 
-@dataclass(frozen=True)
-class Outcome:
-    record: UnitRecord | FailureRecord
-    artifacts: Mapping[str, str] = field(default_factory=dict)
-
-
-def compute(job: Job, progress: Callable[[int, int], None] = lambda done, at_most: None) -> Outcome:
-    """Whatever the model raises is an outcome too, so that the other units go on."""
+def compute(
+    job: Job, progress: Callable[[int, int], None] = lambda done, at_most: None
+) -> tuple[UnitRecord | FailureRecord, Mapping[str, str]]:
+    """The unit's record and artifacts. A model's error is recorded, so that other units go on."""
     try:
         with redirect_stdout(sys.stderr):  # standard output is for the command's own result
             model_type = load(job.implementation)
             had_torch = "torch" in sys.modules
-            outcome = _fit_and_predict(model_type, job, progress)
+            computed = _fit_and_predict(model_type, job, progress)
             if "torch" in sys.modules and not had_torch:  # imported too late to be seeded
                 _discard_scratch(job)
-                outcome = _fit_and_predict(model_type, job, progress)
+                computed = _fit_and_predict(model_type, job, progress)
         if code_of(job.modules).digest != job.identity.code:
             _discard_scratch(job)
             raise RuntimeError("The model's source changed during the run. Start it again.")
     except (Exception, SystemExit) as error:
-        return _failed(job, error)
-    return outcome
+        summary, trace = f"{type(error).__name__}: {error}", traceback.format_exc()
+        return FailureRecord(seed=job.seed, fold=job.fold, error=summary, traceback=trace), {}
+    return computed
 
 
 def _discard_scratch(job: Job) -> None:
-    """Nothing may resume from a training that the key does not describe."""
+    """Delete a checkpoint from training that the key does not describe, so none resumes it."""
     if job.scratch:
         shutil.rmtree(job.scratch)
         job.scratch.mkdir()
@@ -78,7 +75,7 @@ def _discard_scratch(job: Job) -> None:
 
 def _fit_and_predict(
     model_type: Callable[..., Model[Params]], job: Job, progress: Callable[[int, int], None]
-) -> Outcome:
+) -> tuple[UnitRecord, Mapping[str, str]]:
     language = job.identity.language
     context = Context(
         job.target, job.auxiliary, job.seed, language, job.device, progress, job.scratch
@@ -100,7 +97,7 @@ def _fit_and_predict(
     )
     if not all(isinstance(text, str) for text in context.artifacts.values()):
         raise TypeError("context.artifacts holds file names and their text.")
-    return Outcome(record, context.artifacts)
+    return record, context.artifacts
 
 
 def seeded_model(
@@ -112,11 +109,6 @@ def seeded_model(
     if torch := sys.modules.get("torch"):
         torch.manual_seed(context.seed)
     return model_type(params, context)
-
-
-def _failed(job: Job, error: BaseException) -> Outcome:
-    summary, trace = f"{type(error).__name__}: {error}", "".join(traceback.format_exception(error))
-    return Outcome(FailureRecord(seed=job.seed, fold=job.fold, error=summary, traceback=trace))
 
 
 def checked(output: np.ndarray, target: Target, count: int) -> np.ndarray:

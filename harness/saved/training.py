@@ -2,29 +2,25 @@
 
 import sys
 from contextlib import redirect_stdout
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from ..data.dataset import Dataset
-from ..data.eeg_file import read_eeg
-from ..data.folds import make_folds
 from ..data.inputs import Examples
 from ..data.loading import load_dataset
 from ..errors import BenchError
 from ..manifest.columns import find_columns
-from ..manifest.options import ManifestOptions
-from ..manifest.paths import Folder
 from ..manifest.sources import open_manifest
 from ..manifest.table import Findings
 from ..model import Context
-from ..registry import Selection
-from ..runner.plan import make_plan
-from ..runner.planned import resolve
+from ..runner.config import RunConfig
+from ..runner.plan import check_compatible, check_transcription
+from ..runner.planned import plan_run
+from ..runner.prepare import PreparedTask
 from ..runner.progress import Progress
-from ..runner.request import Request
 from ..runner.unit import seeded_model
 from ..specs.base import load
 from ..specs.model import ModelSpec
@@ -34,35 +30,30 @@ from .folder import draft_of
 from .saving import save_model
 
 
-@dataclass(frozen=True)
-class FitOptions:
-    """The options of `bench fit` that `bench run` does not have."""
-
-    seed: int = 0
-    include_test: bool = False
-    device: str = "cpu"
-    names: Layout = Layout()  # noqa: RUF009  # of a manifest's feature columns and EEG channels
-
-
 def fit_model(
-    task: TaskSpec, spec: ModelSpec, request: Request, options: FitOptions, out: Path
+    task: TaskSpec,
+    spec: ModelSpec,
+    config: RunConfig,
+    out: Path,
+    *,
+    seed: int = 0,
+    include_test: bool = False,
 ) -> Card:
+    check_compatible(task, spec, config)
+    check_transcription([(task, spec)], config)
     with draft_of(out) as folder, redirect_stdout(sys.stderr):
-        dataset = _training_data(task, spec, request, options.include_test)
-        tasks, models = [Selection(dataset.task, True)], [Selection(spec, True)]
-        request = replace(request, protocol=None, data=folder)
-        (run,) = make_plan(tasks, models, request, device=options.device).runs
-        train, validation = (run.examples.take(rows) for rows in _parts(dataset))
+        data = _training_data(task, config, include_test)
+        run, dataset = plan_run(data, spec, config), data.dataset
+        train, validation = (run.examples.take(rows) for rows in _parts(data))
 
         identity = run.record.identity
-        auxiliary = {t.name: t for t in task.auxiliary if t.name in train.auxiliary}
         card = Card(
             identity=identity,
             modules=run.record.modules,
-            seed=options.seed,
+            seed=seed,
             target=task.target,
-            auxiliary=auxiliary,
-            layout=_layout(run.examples, options.names),
+            auxiliary=run.auxiliary,
+            layout=_layout(run.examples, config),
             transcripts=identity.transcripts and identity.transcripts.rpartition(" (texts ")[0],
             access=task.corpus.access,
             synthetic=dataset.synthetic,
@@ -71,10 +62,8 @@ def fit_model(
             n_official_test=sum(sample.split == "test" for sample in dataset.samples),
         )
         progress = Progress()
-        step = partial(progress.step, identity.key, (card.seed, 0))
-        context = Context(
-            task.target, auxiliary, card.seed, identity.language, options.device, step
-        )
+        step = partial(progress.step, identity.key, (seed, 0))
+        context = Context(task.target, run.auxiliary, seed, identity.language, config.device, step)
         try:
             with progress:
                 progress.begin(run.record, units=1)
@@ -91,24 +80,9 @@ class TrainingError(BenchError):
     """The model itself failed, as a unit of a run may."""
 
 
-def manifest_names(source: str, options: ManifestOptions) -> Layout:
-    """The feature columns and EEG channels of a manifest that has passed its checks."""
-    manifest = open_manifest(source, options)
-    columns = find_columns(manifest, options, Findings(manifest))
-    channels: tuple[str, ...] = ()
-    if column := columns.by_role.get("eeg"):
-        first = Folder(manifest.folder).find(manifest.rows[0][column])
-        channels = read_eeg(first, options.eeg_channels, options.eeg_rate).channels
-    return Layout(feature_columns=columns.features, eeg_channels=channels)
-
-
-def _training_data(
-    task: TaskSpec, spec: ModelSpec, request: Request, include_test: bool
-) -> Dataset:
-    """A task of the samples to learn from. Its protocol holds out the validation part."""
-    if reason := spec.misfit(task, resolve(spec, task, request)):
-        raise BenchError(f"{reason}. See `bench list models`.")
-    official = task.protocol(request.protocol)
+def _training_data(task: TaskSpec, config: RunConfig, include_test: bool) -> PreparedTask:
+    """The samples to learn from, under a protocol whose one test part serves for validation."""
+    official = task.protocol(config.protocol)
     protocol = Protocol(
         name=official.name,
         summary="",
@@ -117,32 +91,41 @@ def _training_data(
         grouped=official.grouped,
         options=official.options,
     )
-    samples = load_dataset(task, protocol, request.data, need_test_labels=include_test).samples
+    samples = load_dataset(task, protocol, config.data, need_test_labels=include_test).samples
     kept = [
-        replace(sample, only=None)  # as nothing is scored, any of them may serve for validation
+        replace(sample, only=None)  # nothing is scored, so any of them may serve for validation
         for sample in samples
         if sample.only != "test" and (include_test or sample.split != "test")
     ]
-    return Dataset(task.replace(loader=lambda root, **_: kept, protocols=(protocol,)), kept)
+    return PreparedTask(Dataset(task, kept), protocol)
 
 
-def _parts(dataset: Dataset) -> tuple[np.ndarray, np.ndarray]:
-    """The rows to train on, and those to choose an epoch by: the official ones, if any."""
-    validation = np.flatnonzero([sample.split == "validation" for sample in dataset.samples])
+def _parts(data: PreparedTask) -> tuple[np.ndarray, np.ndarray]:
+    """The rows to train on and to validate on. An official validation set is used if it exists."""
+    validation = np.flatnonzero([sample.split == "validation" for sample in data.dataset.samples])
     if not len(validation):
-        validation = make_folds(dataset, dataset.task.protocol())[0].test
-    return np.setdiff1d(np.arange(len(dataset)), validation), validation
+        validation = data.folds[0].test
+    return np.setdiff1d(np.arange(len(data.dataset)), validation), validation
 
 
-def _layout(examples: Examples, names: Layout) -> Layout:
+def _layout(examples: Examples, config: RunConfig) -> Layout:
     layout: dict[str, object] = {}
     if "features" in examples:
         count = len(examples["features"][0])
-        layout |= {"feature_columns": names.feature_columns, "feature_count": count}
+        layout |= {"feature_columns": _feature_columns(config), "feature_count": count}
     if "eeg" in examples:
+        channels, *others = {signal.channels for signal in examples.eeg}
         layout |= {
-            "eeg_channels": names.eeg_channels,
+            "eeg_channels": () if others else channels,
             "eeg_channel_count": len(examples.eeg[0].values),
             "eeg_rates": sorted({signal.rate for signal in examples.eeg}),
         }
     return Layout.model_validate(layout)
+
+
+def _feature_columns(config: RunConfig) -> tuple[str, ...]:
+    """Only a manifest names its features."""
+    if not config.manifest:
+        return ()
+    manifest = open_manifest(str(config.manifest), config.manifest_options)
+    return find_columns(manifest, config.manifest_options, Findings(manifest)).features

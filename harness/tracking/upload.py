@@ -13,7 +13,7 @@ from .runs import public_entry, run_document
 
 
 @dataclass
-class Outcome:
+class UploadSummary:
     destination: str | None = None  # a project's address, or the folder of offline runs
     online: bool = False
     runs: list[dict[str, str]] = field(default_factory=list)
@@ -21,44 +21,44 @@ class Outcome:
     failures: list[str] = field(default_factory=list)
 
 
-def upload(runs: Sequence[Run], *, with_reports: bool = False) -> Outcome:
+def upload(runs: Sequence[Run], *, with_reports: bool = False) -> UploadSummary:
     """Send what W&B lacks of the runs that have a result. Reports need a server."""
-    outcome = Outcome()
+    sent = UploadSummary()
     entries = [public_entry(run) for run in runs if run.units]
     try:
         with client_process() as call:
-            outcome.destination, outcome.online = call("connect")
-            _send_runs(call, entries, outcome)
+            sent.destination, sent.online = call("connect")
+            _send_runs(call, entries, sent)
             # A report of runs that are not there would draw charts that contradict its tables.
-            if with_reports and outcome.online and not outcome.failures:
-                _send_reports(call, entries, outcome)
+            if with_reports and sent.online and not sent.failures:
+                _send_reports(call, entries, sent)
     except TrackingError as error:
-        outcome.failures.append(str(error))
-    return outcome
+        sent.failures.append(str(error))
+    return sent
 
 
-def _send_runs(call: Callable[..., Any], entries: Sequence[Entry], outcome: Outcome) -> None:
+def _send_runs(call: Callable[..., Any], entries: Sequence[Entry], sent: UploadSummary) -> None:
     for document in map(run_document, entries):
-        with _going_on(f"{document.title} on {document.task}", outcome):
+        with _going_on(f"{document.title} on {document.task}", sent):
             change = call("send_run", document)
-            outcome.runs.append(
+            sent.runs.append(
                 {"id": document.id, "task": document.task, "name": document.title, "change": change}
             )
 
 
-def _send_reports(call: Callable[..., Any], entries: Sequence[Entry], outcome: Outcome) -> None:
+def _send_reports(call: Callable[..., Any], entries: Sequence[Entry], sent: UploadSummary) -> None:
     for document in report_documents(entries):
-        with _going_on(document.title, outcome):
+        with _going_on(document.title, sent):
             change, url = call("send_report", document)
-            outcome.reports.append({"title": document.title, "url": url, "change": change})
+            sent.reports.append({"title": document.title, "url": url, "change": change})
 
 
 @contextmanager
-def _going_on(subject: str, outcome: Outcome) -> Iterator[None]:
+def _going_on(subject: str, sent: UploadSummary) -> Iterator[None]:
     """One refusal does not hold up the rest."""
     try:
         yield
     except ClientLostError:
         raise
     except TrackingError as error:
-        outcome.failures.append(f"{subject}: {error}")
+        sent.failures.append(f"{subject}: {error}")

@@ -4,25 +4,24 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ..errors import BenchError
-from ..registry import Selection
-from ..runner.plan import make_plan
+from ..runner.config import RunConfig
+from ..runner.plan import plan_pair
 from ..runner.planned import PlannedRun
-from ..runner.request import Request
 from ..specs.model import ModelSpec, Values, merge, nested
 from ..specs.params import Params
 from ..specs.range import Ranges
 from ..specs.task import TaskSpec
 from .space import draw, value_at
 
-MOST_TRIALS = 1000
+MAX_TRIALS = 1000
 
 
 @dataclass(frozen=True)
-class Trial:
+class TuningTrial:
     """One setting of the parameters."""
 
     number: int
-    search: PlannedRun  # a run on validation, with one seed: no fold's units get its test part
+    validation: PlannedRun  # with one seed; no unit is given its fold's test part
     final: PlannedRun  # the run on test, of which only the folds that choose it are computed
 
 
@@ -30,50 +29,38 @@ class Trial:
 class Search:
     ranges: Ranges
     base: PlannedRun  # the row as it would be with nothing tuned
-    trials: Sequence[Trial]
+    trials: Sequence[TuningTrial]
 
-    def values(self, trial: Trial) -> Values:
-        """What it sets, as it may be published."""
-        parameters = trial.final.record.identity.parameters
-        return {key: value_at(parameters, key) for key in sorted(self.ranges)}
-
-    def transcribed(self, device: str) -> "Search":
-        trials = [
-            Trial(each.number, each.search.transcribed(device), each.final.transcribed(device))
-            for each in self.trials
-        ]
-        return Search(self.ranges, self.base.transcribed(device), trials)
+    def values(self, trial: TuningTrial) -> Values:
+        """The trial's values, with files by their contents so that they can be published."""
+        return {key: value_at(trial.final.parameters, key) for key in sorted(self.ranges)}
 
 
 def plan_search(
-    task: TaskSpec, model: ModelSpec, request: Request, budget: int, ranges: Ranges | None = None
+    task: TaskSpec, model: ModelSpec, config: RunConfig, budget: int, ranges: Ranges | None = None
 ) -> Search:
-    """Over `ranges`, or else those of the model's own that the request's overrides leave open."""
-    if not 1 <= budget <= MOST_TRIALS:
-        raise BenchError(f"A search takes 1 to {MOST_TRIALS} trials, not {budget}.")
+    """Over `ranges`, or else the model's own ranges for the parameters that are not set."""
+    if not 1 <= budget <= MAX_TRIALS:
+        raise BenchError(f"A search takes 1 to {MAX_TRIALS} trials, not {budget}.")
 
     def resolve(values: Values) -> Params:
-        return model.params_for(task, request.profile, merge(request.overrides, values))
+        return model.params_for(task, config.profile, merge(config.set, values))
 
     resolve({})  # so that a bad override is not blamed on a range
-    ranges = _ranges(model, request.overrides, ranges)
+    ranges = _ranges(model, config.set, ranges)
     variants = [nested(setting) for setting in draw(ranges, budget, resolve)]
 
-    def plan(request: Request) -> list[PlannedRun]:
-        tasks, models = [Selection(task, named=True)], [Selection(model, named=True)]
-        return make_plan(tasks, models, request, dry_run=True).runs
-
-    name = request.name or f"{model.name}_tuned"
-    base, *finals = plan(replace(request, name=name, variants=({}, *variants)))
-    searches = plan(replace(request, split="validation", seeds=1, variants=tuple(variants)))
+    name = config.name or f"{model.name}_tuned"
+    base, *finals = plan_pair(task, model, config.replace(name=name), [{}, *variants])
+    on_validation = plan_pair(task, model, config.replace(split="validation", seeds=1), variants)
     # Settings that are written differently, such as 1 and 1.0, may still be one run.
     pairs = {
-        search.record.identity.key: (search, final)
-        for search, final in zip(searches, finals, strict=True)
+        run.preview.identity.key: (run, final)
+        for run, final in zip(on_validation, finals, strict=True)
     }
     trials = [
-        Trial(number, _named(search, f"{model.name} trial {number}"), final)
-        for number, (search, final) in enumerate(pairs.values())
+        TuningTrial(number, _named(run, f"{model.name} trial {number}"), final)
+        for number, (run, final) in enumerate(pairs.values())
     ]
     return Search(ranges, base, trials)
 
@@ -101,4 +88,4 @@ def _is_set(overrides: Values, key: str) -> bool:
 
 
 def _named(run: PlannedRun, name: str) -> PlannedRun:
-    return replace(run, record=run.record.model_copy(update={"name": name}))
+    return replace(run, config=run.config.replace(name=name))

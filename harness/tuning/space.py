@@ -1,26 +1,32 @@
 """Drawing the settings to try. They depend on the ranges alone, so every fold tries the same."""
 
+import math
 from collections.abc import Callable, Iterator
 from functools import reduce
-from itertools import islice
-from typing import TYPE_CHECKING, Any
+from itertools import count, islice
+from typing import Any
+
+import numpy as np
 
 from ..errors import BenchError
 from ..specs.model import Values, nested
 from ..specs.params import Params
-from ..specs.range import Range, Ranges
+from ..specs.range import Choices, Range, Ranges
 
-if TYPE_CHECKING:
-    from optuna.distributions import BaseDistribution
-
-DIGITS = 3  # of a drawn number: it can be typed, and its last bits are the same on every computer
+DIGITS = 3  # of a drawn number, so that it is easy to type and the same on every computer
 EXHAUSTED_AFTER = 200  # repeats in a row, when the ranges hold fewer settings than were asked for
 
 
-def draw(ranges: Ranges, count: int, resolve: Callable[[Values], Params]) -> list[Values]:
-    """Up to `count` different settings. A larger count gives the same ones first."""
-    space = {key: _distribution(key, ranges, resolve) for key in sorted(ranges)}
-    return list(islice(_distinct(_drawn(ranges, space)), count))
+def draw(ranges: Ranges, budget: int, resolve: Callable[[Values], Params]) -> list[Values]:
+    """Up to `budget` different settings. A larger budget gives the same ones first.
+
+    Stored and published rows are found by their settings, so these draws must never change. NumPy
+    guarantees the stream of `RandomState`, and not that of `default_rng`.
+    """
+    whole = {key: _is_integer(key, ranges[key], resolve) for key in sorted(ranges)}
+    random = np.random.RandomState(0)
+    settings = ({key: _value(ranges[key], whole[key], random) for key in whole} for _ in count())
+    return list(islice(_distinct(settings), budget))
 
 
 def value_at(parameters: Any, key: str) -> Any:
@@ -28,40 +34,29 @@ def value_at(parameters: Any, key: str) -> Any:
     return reduce(lambda outer, name: dict(outer)[name], key.split("."), parameters)
 
 
-def _distribution(
-    key: str, ranges: Ranges, resolve: Callable[[Values], Params]
-) -> "BaseDistribution":
-    from optuna import distributions
-
-    span = ranges[key]
+def _is_integer(key: str, span: Range | Choices, resolve: Callable[[Values], Params]) -> bool:
+    """Whether the parameter takes whole numbers. It must accept both ends of a range."""
     if not isinstance(span, Range):
-        # By position, as Optuna takes only plain values, and a choice may be a list or a mapping.
-        return distributions.CategoricalDistribution(range(len(span)))
+        return False
     try:
-        low, high = (value_at(resolve(nested({key: end})), key) for end in (span.low, span.high))
+        ends = [value_at(resolve(nested({key: end})), key) for end in (span.low, span.high)]
     except BenchError as error:
         raise BenchError(f"The range {key}={span} cannot be searched. {error}") from error
-    if isinstance(low, int) and isinstance(high, int):
-        return distributions.IntDistribution(low, high, log=span.log)
-    return distributions.FloatDistribution(span.low, span.high, log=span.log)
+    return all(isinstance(end, int) for end in ends)
 
 
-def _drawn(ranges: Ranges, space: dict[str, "BaseDistribution"]) -> Iterator[Values]:
-    import optuna  # here, as completion and the leaderboards load this module too
-
-    verbosity = optuna.logging.get_verbosity()
-    optuna.logging.set_verbosity(optuna.logging.WARNING)  # it announces every new study
-    study = optuna.create_study(sampler=optuna.samplers.RandomSampler(seed=0))
-    optuna.logging.set_verbosity(verbosity)
-    while True:
-        yield {key: _value(ranges[key], drawn) for key, drawn in study.ask(space).params.items()}
-
-
-def _value(span: Range | tuple[Any, ...], drawn: Any) -> Any:
+def _value(span: Range | Choices, is_integer: bool, random: np.random.RandomState) -> Any:
     if not isinstance(span, Range):
-        return span[drawn]
-    if isinstance(drawn, int):
-        return drawn
+        return span[random.uniform(size=len(span)).argmax()] if len(span) > 1 else span[0]
+    margin = 0.5 if is_integer else 0  # so that rounding gives the ends their full share
+    low, high = span.low - margin, span.high + margin
+    if span.log:
+        drawn = math.exp(random.uniform(math.log(low), math.log(high)))
+    else:
+        drawn = random.uniform(low, high)
+    drawn = min(max(drawn, span.low), span.high)
+    if is_integer:
+        return round(drawn)
     short = float(f"{drawn:.{DIGITS}g}")
     return short if span.low <= short <= span.high else float(f"{drawn:.12g}")
 

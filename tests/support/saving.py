@@ -1,11 +1,11 @@
-"""FitOptions, saving and loading a model on the conformance suite's synthetic samples."""
+"""Fitting, saving and loading a model on the conformance suite's synthetic samples."""
 
 from pathlib import Path
 
 from harness import Corpus, Protocol, Sample, TaskSpec
-from harness.runner.request import Request
+from harness.runner.config import RunConfig
 from harness.saved.loading import load_model
-from harness.saved.training import FitOptions, fit_model
+from harness.saved.training import fit_model
 from harness.testing import Trial
 
 
@@ -38,8 +38,8 @@ def task_for(spec, target=None, count=24):
 
 
 def fit(spec, folder, task=None, fitting=None, **overrides):
-    request = Request(profile="smoke", overrides=overrides, data=Path())
-    return fit_model(task or task_for(spec), spec, request, fitting or FitOptions(), folder)
+    config = RunConfig(profile="smoke", set=overrides, data=Path(), device="cpu")
+    return fit_model(task or task_for(spec), spec, config, folder, **fitting or {})
 
 
 def fit_and_load(spec, folder, task=None, **overrides):

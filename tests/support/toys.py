@@ -8,12 +8,9 @@ import numpy as np
 
 from harness import Corpus, Model, ModelSpec, Params, Protocol, Sample, Target, TaskSpec
 from harness.data.dataset import Dataset
-from harness.registry import Selection
-from harness.results.store import Store
+from harness.runner.config import ExecutionOptions, RunConfig
 from harness.runner.execute import execute
-from harness.runner.plan import make_plan
-from harness.runner.request import Request
-from harness.runner.resources import Resources
+from harness.runner.plan import plan_pair
 
 STATE = Target(name="state", classes=("well", "ill"), positive="ill")
 AGE = Target(name="age")
@@ -92,16 +89,19 @@ def model(implementation=NearestMean, **fields):
     ).replace(**fields)
 
 
+def config(overrides=None, data=Path(), **request):
+    return RunConfig.checked({"set": overrides, "data": data, **request})
+
+
 def plan(on=None, of=None, **request):
     """The one planned run of a model on a task."""
-    tasks, models = [Selection(on or task(), True)], [Selection(of or model(), True)]
-    return make_plan(tasks, models, Request(**{"data": Path(), **request})).runs[0]
+    return plan_pair(on or task(), of or model(), config(**request))[0]
 
 
 def run(folder, on=None, of=None, resources=None, **request):
     """The result of running a model on a task, stored in `folder`."""
-    resources = resources or Resources(device="cpu")
-    return execute([plan(on, of, **request)], Store(folder), resources)[0]
+    options = resources or ExecutionOptions(device="cpu")
+    return execute([plan(on, of, **request)], options.replace(results=folder))[0]
 
 
 def outputs(result):

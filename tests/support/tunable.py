@@ -4,11 +4,8 @@ import numpy as np
 
 import toys
 from harness import Model, Params, Protocol, Sample
-from harness.results.store import Store
-from harness.runner.request import Request
-from harness.runner.resources import Resources
 from harness.tuning.search import plan_search
-from harness.tuning.tune import run_search
+from harness.tuning.tune import execute_search
 
 FIXED = Protocol(name="fixed", summary="", scheme="official_folds", seeds=2, validation_share=0.5)
 SIZES = (60, 10, 10)  # of the folds' test parts
@@ -62,5 +59,5 @@ def task(of=None, protocol=FIXED):
 
 
 def tune(folder, on=None, trials=2, ranges=None, of=MODEL, **request):
-    search = plan_search(on or task(), of, Request(data=folder, **request), trials, ranges)
-    return run_search(search, Store(folder), Resources(device="cpu"))
+    config = toys.config(data=folder, results=folder, device="cpu", **request)
+    return execute_search(plan_search(on or task(), of, config, trials, ranges), config)

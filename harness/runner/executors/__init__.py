@@ -1,22 +1,29 @@
-"""Where units are computed.
+"""Computing units in other processes.
 
-An executor is a generator: it takes assignments as it has room, and yields each with its reply.
-Closing it stops whatever is under way.
+An executor is a generator: it takes jobs as it has room, and yields each with its reply. Closing
+it stops whatever is under way.
 """
 
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Mapping
 from importlib import import_module
+from typing import TYPE_CHECKING
 
-from ..attempt import Assignment, OnStep, Reply, attempt
-from ..resources import Resources
+from ..attempt import OnStep, Reply
 from ..unit import Job
 
-Replies = Generator[tuple[Assignment, Reply]]
+if TYPE_CHECKING:  # every worker imports this package, and needs neither
+    from ..config import ExecutionOptions
+    from ..planned import PlannedRun
+
+Replies = Generator[tuple[Job, Reply]]
 Watch = Callable[[Job], OnStep]
 
 
-def dispatch(assignments: Iterable[Assignment], resources: Resources, watch: Watch) -> Replies:
-    alone = resources.executor == "local" and (resources.jobs or 1) == 1
-    if alone and not resources.isolated and not resources.timeout:
-        return ((each, attempt(each.job, each.store, watch(each.job))) for each in assignments)
-    return import_module(f"{__name__}.{resources.executor}").run(assignments, resources, watch)
+def dispatch(
+    jobs: Iterable[Job], runs: Mapping[str, "PlannedRun"], options: "ExecutionOptions", watch: Watch
+) -> Replies:
+    """`runs` has the jobs' runs by key."""
+    from .packing import JobPacker
+
+    packer = JobPacker(lambda key: runs[key].examples, options.results, options.timeout)
+    return import_module(f"{__name__}.{options.executor}").run(jobs, packer, options, watch)

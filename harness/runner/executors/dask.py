@@ -11,10 +11,11 @@ import dask
 from distributed import Client, Future, KilledWorker, get_worker
 
 from ...errors import BenchError
-from ..attempt import Assignment, CutShort, Reply
-from ..resources import Resources
+from ..attempt import Reply, WorkerFailure
+from ..config import ExecutionOptions
+from ..unit import Job
 from . import Replies, Watch
-from .order import Order, Packer
+from .packing import JobPacker, PackedJob
 from .worker import Worker
 
 CONNECT_SECONDS = 10
@@ -26,20 +27,20 @@ SCHEDULER_LOST = "The Dask scheduler is gone. Repeat the command to go on from h
 _idle: dict[tuple[str, int], tuple[Worker, Timer]] = {}
 
 
-def run(assignments: Iterable[Assignment], resources: Resources, watch: Watch) -> Replies:
-    waiting, packer, command = iter(assignments), Packer(resources.timeout), uuid4().hex
-    running: dict[Future[Reply], Assignment] = {}
+def run(jobs: Iterable[Job], packer: JobPacker, options: ExecutionOptions, watch: Watch) -> Replies:
+    waiting, command = iter(jobs), uuid4().hex
+    running: dict[Future[Reply], Job] = {}
     finished = Event()
     quiet = dask.config.set({"distributed.admin.large-graph-warning-threshold": "1 TB"})
-    with quiet, _connect(resources.address) as client:  # closing it cancels what is under way
+    with quiet, _connect(options.address) as client:  # closing it cancels what is under way
         if not client.nthreads():
-            print(f"Waiting for a worker to join {resources.address}.", file=sys.stderr)
+            print(f"Waiting for a worker to join {options.address}.", file=sys.stderr)
         while True:
-            room = resources.jobs or _threads(client)
-            for assignment in islice(waiting, max(0, room - len(running))):
-                future = client.submit(_attempt, *packer.pack(assignment), command, pure=False)
+            room = options.jobs or _threads(client)
+            for job in islice(waiting, max(0, room - len(running))):
+                future = client.submit(_attempt, *packer.pack(job), command, pure=False)
                 future.add_done_callback(lambda _: finished.set())
-                running[future] = assignment
+                running[future] = job
             if not running:
                 return
             finished.wait(RECOUNT_SECONDS)
@@ -66,27 +67,27 @@ def _reply(future: Future[Reply]) -> Reply:
     try:
         return future.result()
     except KilledWorker as error:
-        return CutShort("Its Dask workers died.", str(error))
+        return WorkerFailure("Its Dask workers died.", str(error))
     except CancelledError as error:
         raise BenchError(SCHEDULER_LOST) from error
 
 
-def _attempt(order: Order, samples: bytes, command: str) -> Reply:
+def _attempt(packed: PackedJob, samples: bytes, command: str) -> Reply:
     """Runs on a Dask worker, whose own process may hold old code and other people's tasks."""
-    place, host = (command, get_ident()), get_worker()
+    slot, host = (command, get_ident()), get_worker()
     task = host.state.tasks[host.get_current_task()]
-    worker, timer = _idle.pop(place, None) or (Worker(), None)
+    worker, timer = _idle.pop(slot, None) or (Worker(), None)
     if timer:
         timer.cancel()
     try:
-        return worker.attempt(order, samples, cancelled=lambda: task.state == "cancelled")
+        return worker.attempt(packed, samples, cancelled=lambda: task.state == "cancelled")
     finally:
-        timer = Timer(WARM_SECONDS, _retire, [place])
+        timer = Timer(WARM_SECONDS, _retire, [slot])
         timer.daemon = True
-        _idle[place] = worker, timer
+        _idle[slot] = worker, timer
         timer.start()
 
 
-def _retire(place: tuple[str, int]) -> None:
-    if idle := _idle.pop(place, None):
+def _retire(slot: tuple[str, int]) -> None:
+    if idle := _idle.pop(slot, None):
         idle[0].stop()

@@ -8,31 +8,32 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from itertools import cycle, islice
 from threading import Event
 
-from ..attempt import Assignment, Reply
-from ..resources import Resources
+from ..attempt import Reply
+from ..config import ExecutionOptions
+from ..unit import Job
 from . import Replies, Watch
-from .order import Packer
+from .packing import JobPacker
 from .worker import Worker
 
 
-def run(assignments: Iterable[Assignment], resources: Resources, watch: Watch) -> Replies:
-    workers = [Worker(environment) for environment in _environments(resources)]
-    waiting, idle, packer = iter(assignments), list(workers), Packer(resources.timeout)
-    running: dict[Future[Reply], tuple[Assignment, Worker]] = {}
+def run(jobs: Iterable[Job], packer: JobPacker, options: ExecutionOptions, watch: Watch) -> Replies:
+    workers = [Worker(environment) for environment in _environments(options)]
+    waiting, idle = iter(jobs), list(workers)
+    running: dict[Future[Reply], tuple[Job, Worker]] = {}
     threads, stopping = ThreadPoolExecutor(len(workers)), Event()
     try:
         while True:
-            for assignment in islice(waiting, len(idle)):
-                worker, on_step = idle.pop(), watch(assignment.job)
-                order, samples = packer.pack(assignment)
-                future = threads.submit(worker.attempt, order, samples, on_step, stopping.is_set)
-                running[future] = assignment, worker
+            for job in islice(waiting, len(idle)):
+                worker, on_step = idle.pop(), watch(job)
+                packed, samples = packer.pack(job)
+                future = threads.submit(worker.attempt, packed, samples, on_step, stopping.is_set)
+                running[future] = job, worker
             if not running:
                 return
             for future in wait(running, return_when=FIRST_COMPLETED).done:
-                assignment, worker = running.pop(future)
+                job, worker = running.pop(future)
                 idle.append(worker)
-                yield assignment, future.result()
+                yield job, future.result()
     finally:
         stopping.set()
         threads.shutdown()
@@ -40,10 +41,10 @@ def run(assignments: Iterable[Assignment], resources: Resources, watch: Watch) -
             worker.stop()
 
 
-def _environments(resources: Resources) -> list[dict[str, str]]:
-    """One a worker. Unless a device is named, the GPUs are dealt out in turn."""
-    jobs, common = resources.jobs or 1, {"PYTHONPATH": os.pathsep.join(sys.path)}
-    gpus = _gpus() if jobs > 1 and resources.device in ("auto", "cuda") else []
+def _environments(options: ExecutionOptions) -> list[dict[str, str]]:
+    """Each worker's environment. Unless a device is named, GPUs are assigned round-robin."""
+    jobs, common = options.jobs or 1, {"PYTHONPATH": os.pathsep.join(sys.path)}
+    gpus = _gpus() if jobs > 1 and options.device in ("auto", "cuda") else []
     own = [{"CUDA_VISIBLE_DEVICES": gpu} for gpu in gpus] or [{}]
     return [common | each for each in islice(cycle(own), jobs)]
 

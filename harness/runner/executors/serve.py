@@ -1,4 +1,4 @@
-"""What runs in a worker. Orders come on standard input, and it lives until that closes."""
+"""What runs in a worker. Jobs come on standard input, and it lives until that closes."""
 
 import os
 import pickle
@@ -16,9 +16,9 @@ from ...errors import BenchError
 from ...identity import code_of
 from ...results.store import Store
 from ...specs.base import load
-from ..attempt import CutShort, Reply, attempt
+from ..attempt import Reply, WorkerFailure, attempt
 from ..unit import Job
-from .order import Order
+from .packing import PackedJob
 from .worker import kill_with_descendants
 
 
@@ -28,8 +28,8 @@ def serve() -> None:
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # the model's code must not reach the pipes
     os.dup2(2, 1)
-    orders: SimpleQueue[tuple[Order, bytes | None]] = SimpleQueue()
-    Thread(target=_listen, args=(requests, orders), daemon=True).start()
+    jobs: SimpleQueue[tuple[PackedJob, bytes | None]] = SimpleQueue()
+    Thread(target=_listen, args=(requests, jobs), daemon=True).start()
 
     def send(kind: str, *content: Any) -> None:
         with suppress(BrokenPipeError):  # `_listen` is about to end this process
@@ -38,39 +38,41 @@ def serve() -> None:
 
     samples = b""
     while True:
-        order, new_samples = orders.get()
+        packed, new_samples = jobs.get()
         samples = new_samples or samples
         try:
-            send("reply", _carry_out(order, samples, send))
-        except (BenchError, OSError) as error:  # of the store, so no other unit can do better
+            send("reply", _run_job(packed, samples, send))
+        except (BenchError, OSError) as error:  # the store failed, as it would for any unit
             send("error", error)
 
 
-def _listen(requests: IO[bytes], orders: SimpleQueue[Any]) -> None:
-    """However its owner ends, the pipe closes, so a worker is never left an orphan."""
+def _listen(requests: IO[bytes], jobs: SimpleQueue[Any]) -> None:
+    """Queue incoming jobs. The pipe closes however the parent ends, and the worker then exits."""
     try:
         with suppress(EOFError, pickle.UnpicklingError):
             while True:
-                orders.put(pickle.load(requests))
+                jobs.put(pickle.load(requests))
     finally:
         kill_with_descendants(os.getpid())
 
 
-def _carry_out(order: Order, samples: bytes, send: Callable[..., None]) -> Reply:
-    sys.path += [entry for entry in order.import_path if entry not in sys.path]
+def _run_job(packed: PackedJob, samples: bytes, send: Callable[..., None]) -> Reply:
+    sys.path += [entry for entry in packed.import_path if entry not in sys.path]
     with suppress(OSError):  # a cluster's node may lack it
-        os.chdir(order.working_folder)
+        os.chdir(packed.working_folder)
     try:
-        job, store = order.unpack(samples)
-        _refuse_other_circumstances(job, store)
+        job, store = packed.unpack(samples), Store(packed.results)
+        _check_environment(job, store)
         load(job.implementation)  # importing a library is not part of a unit's time
     except (Exception, SystemExit) as error:
-        return CutShort(f"{type(error).__name__}: {error}", traceback.format_exc(), retry=False)
+        return WorkerFailure(
+            f"{type(error).__name__}: {error}", traceback.format_exc(), retry=False
+        )
     send("started")
     return attempt(job, store, partial(send, "step"))
 
 
-def _refuse_other_circumstances(job: Job, store: Store) -> None:
+def _check_environment(job: Job, store: Store) -> None:
     """A result that other code computed must not be stored under the key."""
     identity, code = job.identity, code_of(job.modules)
     here, there = code.libraries, identity.libraries

@@ -16,10 +16,12 @@ import submitit
 from submitit.core.utils import FailedJobError, UncompletedJobError
 
 from ...errors import BenchError, plural
-from ..attempt import Assignment, CutShort, Reply
-from ..resources import Resources, slurm_folder
+from ..attempt import Reply, WorkerFailure
+from ..config import ExecutionOptions
+from ..resources import slurm_folder, unit_threads
+from ..unit import Job
 from . import Replies, Watch
-from .order import Order, Packer
+from .packing import JobPacker, PackedJob
 from .worker import Worker
 
 ARRAY_SIZE = 1000  # Slurm's default MaxArraySize is 1001
@@ -30,63 +32,63 @@ LONGEST_POLL = 30  # seconds
 LOG_TAIL = 5000  # characters
 
 
-class Task(submitit.helpers.Checkpointable):
+class SlurmTask(submitit.helpers.Checkpointable):
     """Pre-empted or out of time, it is queued again, and goes on from its scratch folder."""
 
-    def __call__(self, order: Order, samples: Path) -> Reply | BenchError | OSError:
+    def __call__(self, packed: PackedJob, samples: Path) -> Reply | BenchError | OSError:
         # Slurm warns every process of the job, and it is for submitit to act on that.
         worker = Worker(ignored_signals=(signal.SIGTERM, signal.SIGUSR2))
         try:
-            return worker.attempt(order, samples.read_bytes())
+            return worker.attempt(packed, samples.read_bytes())
         except (BenchError, OSError) as error:
             return error
         finally:
             worker.stop()
 
 
-def run(assignments: Iterable[Assignment], resources: Resources, watch: Watch) -> Replies:
-    waiting, packer = iter(assignments), Packer(resources.timeout)
+def run(jobs: Iterable[Job], packer: JobPacker, options: ExecutionOptions, watch: Watch) -> Replies:
+    waiting = iter(jobs)
     while array := list(islice(waiting, ARRAY_SIZE)):
         slurm_folder().mkdir(parents=True, exist_ok=True)
         folder = Path(tempfile.mkdtemp(prefix="bench-", dir=slurm_folder()))  # names the jobs too
         try:
-            jobs = _submit([packer.pack(each) for each in array], folder, resources)
-            print(f"Queued {plural(len(jobs), 'Slurm job')} as {folder.name}.", file=sys.stderr)
-            yield from _collect(dict(zip(jobs, array, strict=True)), folder.name)
+            queued = _submit([packer.pack(each) for each in array], folder, options)
+            print(f"Queued {plural(len(queued), 'Slurm job')} as {folder.name}.", file=sys.stderr)
+            yield from _collect(dict(zip(queued, array, strict=True)), folder.name)
         finally:
             subprocess.run(["scancel", "--signal=KILL", f"--name={folder.name}"], check=False)
             shutil.rmtree(folder, ignore_errors=True)
 
 
 def _submit(
-    orders: list[tuple[Order, bytes]], folder: Path, resources: Resources
+    array: list[tuple[PackedJob, bytes]], folder: Path, options: ExecutionOptions
 ) -> list[submitit.Job[Any]]:
-    files = {samples: folder / sha256(samples).hexdigest() for samples in {s for _, s in orders}}
+    files = {samples: folder / sha256(samples).hexdigest() for samples in {s for _, s in array}}
     for samples, file in files.items():
         file.write_bytes(samples)
-    minutes = resources.time_limit or TIME_LIMIT
+    minutes = options.time_limit or TIME_LIMIT
     executor = submitit.SlurmExecutor(folder, max_num_timeout=EXTENSIONS)
     executor.update_parameters(
         job_name=folder.name,
-        partition=resources.partition,
-        gres=f"gpu:{resources.gpus}" if resources.gpus else None,
-        cpus_per_task=resources.unit_threads,
+        partition=options.partition,
+        gres=f"gpu:{options.gpus}" if options.gpus else None,
+        cpus_per_task=unit_threads(options),
         time=minutes,
         signal_delay_s=min(90, 10 * minutes),
-        array_parallelism=resources.jobs or AT_ONCE,
+        array_parallelism=options.jobs or AT_ONCE,
         stderr_to_stdout=True,
         additional_parameters={"requeue": True},
     )
     try:
         with executor.batch():
-            return [executor.submit(Task(), order, files[samples]) for order, samples in orders]
+            return [
+                executor.submit(SlurmTask(), packed, files[samples]) for packed, samples in array
+            ]
     except FailedJobError as error:
         raise BenchError(f"Slurm refused the jobs: {error}") from error
 
 
-def _collect(
-    jobs: dict[submitit.Job[Any], Assignment], name: str
-) -> Iterator[tuple[Assignment, Reply]]:
+def _collect(jobs: dict[submitit.Job[Any], Job], name: str) -> Iterator[tuple[Job, Reply]]:
     started = time.monotonic()
     while jobs:
         time.sleep(min(LONGEST_POLL, 1 + (time.monotonic() - started) / 20))
@@ -102,12 +104,12 @@ def _collect(
 def _reply(job: submitit.Job[Any]) -> Reply:
     log = (job.stdout() or "")[-LOG_TAIL:]
     if not job.paths.result_pickle.exists():
-        return CutShort(f"Slurm job {job.job_id} ended without a result.", log)
+        return WorkerFailure(f"Slurm job {job.job_id} ended without a result.", log)
     try:
         reply = job.result()
     except (FailedJobError, UncompletedJobError) as error:
         cause = "kept reaching its time limit" if "timed-out" in str(error) else "failed"
-        return CutShort(f"Slurm job {job.job_id} {cause}.", log, retry=False)
+        return WorkerFailure(f"Slurm job {job.job_id} {cause}.", log, retry=False)
     if isinstance(reply, Exception):
         raise reply
     return reply

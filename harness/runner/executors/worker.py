@@ -2,6 +2,9 @@
 
 It can crash, be killed or overrun without harm to any other unit, and no other unit shares its
 random generators. `serve.py` is what runs in it.
+
+This is not a loky pool, which would break three promises: one death fails every unit in the pool,
+a busy worker outlives a killed command, and a Dask worker, being a daemon, cannot start one.
 """
 
 import os
@@ -18,11 +21,11 @@ from threading import Thread
 from typing import IO, Any
 
 from ...settings import brief_spinning
-from ..attempt import CutShort, OnStep, Reply
-from .order import Order
+from ..attempt import OnStep, Reply, WorkerFailure
+from .packing import PackedJob
 
 POLL_SECONDS = 0.1
-THREAD_BUDGETS = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS")
+THREAD_VARIABLES = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS")
 
 
 class Worker:
@@ -38,21 +41,21 @@ class Worker:
 
     def attempt(
         self,
-        order: Order,
+        packed: PackedJob,
         samples: bytes,
         on_step: OnStep = lambda done, at_most: None,
         cancelled: Callable[[], bool] = lambda: False,
     ) -> Reply:
         if self.process and self.process.poll() is not None:
             self.stop()
-        process = self.process or self._start(order.threads)
-        self.outbox.put((order, None if samples == self.samples else samples))
+        process = self.process or self._start(packed.threads)
+        self.outbox.put((packed, None if samples == self.samples else samples))
         self.samples = samples
         deadline = inf
         while not cancelled():
             match self._next_message(process):
                 case ("started",):
-                    deadline = time.monotonic() + (order.timeout or inf)
+                    deadline = time.monotonic() + (packed.timeout or inf)
                 case "step", done, at_most:
                     on_step(done, at_most)
                 case "reply", reply:
@@ -61,12 +64,14 @@ class Worker:
                     raise error
                 case ("died",):
                     self.stop()
-                    return CutShort(f"Its process {_fate(process.returncode)}.")
+                    return WorkerFailure(f"Its process {_describe_exit(process.returncode)}.")
             if time.monotonic() > deadline:
                 self.stop()
-                return CutShort(f"It exceeded the timeout of {order.timeout:g} s.", retry=False)
+                return WorkerFailure(
+                    f"It exceeded the timeout of {packed.timeout:g} s.", retry=False
+                )
         self.stop()
-        return CutShort("It was cancelled.")
+        return WorkerFailure("It was cancelled.")
 
     def stop(self) -> None:
         if process := self.process:
@@ -76,7 +81,7 @@ class Worker:
             self.outbox.put(None)
 
     def _start(self, threads: int) -> subprocess.Popen[bytes]:
-        threading = dict.fromkeys(THREAD_BUDGETS, str(threads)) | brief_spinning()
+        threading = dict.fromkeys(THREAD_VARIABLES, str(threads)) | brief_spinning()
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-m", f"{__package__}.serve", *map(str, self.ignored_signals)],
             stdin=subprocess.PIPE,
@@ -119,7 +124,7 @@ def _read(pipe: IO[bytes], inbox: SimpleQueue[Any]) -> None:
             inbox.put(pickle.load(pipe))
 
 
-def _fate(status: int) -> str:
+def _describe_exit(status: int) -> str:
     if status >= 0:
         return f"exited with status {status}"
     hint = ", as happens when memory runs out" if -status == signal.SIGKILL else ""

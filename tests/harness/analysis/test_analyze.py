@@ -11,7 +11,7 @@ import toys
 from harness import BenchError, Params, Target
 from harness.analysis.analyze import analyze
 from harness.analysis.attributes import subgroup
-from harness.analysis.request import Request
+from harness.analysis.options import AnalysisOptions
 from harness.analysis.terminal import report_text
 from harness.data.loading import load_dataset
 from harness.registry import installed
@@ -20,7 +20,7 @@ from harness.statistics.evidence import Evidence
 
 
 def report_on(task, *parts, **request):
-    return analyze(task, Request(frozenset(parts), Path(), **request), installed())
+    return analyze(task, AnalysisOptions(frozenset(parts), Path(), **request), installed())
 
 
 def described(count=120):

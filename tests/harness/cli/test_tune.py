@@ -11,13 +11,13 @@ import toys
 from harness import Range
 from harness.cli import main
 from harness.cli.tune import _range
+from harness.leaderboard.ledger import Ledger
 from harness.leaderboard.local import entries_by_board, local_boards
-from harness.leaderboard.row_file import RowFile
 from harness.leaderboard.verify import changes, rerun
 from harness.registry import installed
 from harness.results.store import Store
 from harness.tracking.runs import public_entry, run_document
-from harness.tracking.upload import Outcome
+from harness.tracking.upload import UploadSummary
 
 TUNE = "tune --task toy --model toy_model --data . --trials 3 --range sharpness=0.1..10:log"
 
@@ -64,7 +64,10 @@ def test_a_published_row_can_be_verified_and_is_not_set_against_the_literature(b
     bench(f"{TUNE} --name toy_model")
     runs = Store(tmp_path / "results").runs()
     [[entry]] = entries_by_board(runs).values()
-    published = RowFile.model_validate_json(RowFile.of(entry).model_dump_json()).entry(entry.id)
+    ledger = Ledger.open(tmp_path / entry.board.folder)
+    ledger.add([entry])
+    ledger.save()
+    [published] = Ledger.open(ledger.folder).entries
 
     assert published.record.tuning == entry.record.tuning
     assert changes(published, installed()) == []
@@ -76,7 +79,9 @@ def test_a_published_row_can_be_verified_and_is_not_set_against_the_literature(b
 
 def test_wandb_gets_each_trial_as_unranked_and_the_row_as_tuned(bench, monkeypatch):
     sent = []
-    monkeypatch.setattr("harness.cli.report.upload", lambda runs: sent.extend(runs) or Outcome())
+    monkeypatch.setattr(
+        "harness.cli.report.upload", lambda runs: sent.extend(runs) or UploadSummary()
+    )
     bench(f"{TUNE} --wandb")
     *trials, row = (run_document(public_entry(run)) for run in sent)
 
@@ -116,7 +121,7 @@ def test_a_dry_run_lists_the_settings_and_writes_nothing(bench, tmp_path):
 
 def test_several_models_are_refused(bench, monkeypatch):
     monkeypatch.setitem(installed().models.specs, "toy_other", toys.model(name="toy_other"))
-    assert "one task and one model" in bench("tune --task toy --model toy_*", status=2).err
+    assert "one model at a time" in bench("tune --task toy --model toy_*", status=2).err
 
 
 @pytest.mark.parametrize(

@@ -101,7 +101,7 @@ def test_the_command_gives_bench_run_the_rows_own_settings(board):
     parser = ArgumentParser()
     run_command.configure(parser)
     args = parser.parse_args(shlex.split(board.rows[0].command)[2:])
-    assert (args.task, args.protocol, args.model, args.seeds) == ("toy", "strict", "a", 3)
+    assert (*args.task, args.protocol, *args.model, args.seeds) == ("toy", "strict", "a", 3)
     assert args.name == HOSTILE
     assert args.set == [{"prompt": HOSTILE}, {"size": "5"}, {"in": {"a": [1]}}]
 

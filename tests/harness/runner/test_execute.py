@@ -14,9 +14,9 @@ from harness.leaderboard.local import local_boards
 from harness.registry import installed
 from harness.results.scores import score_run
 from harness.results.store import Store
-from harness.runner.progress import SETTLED_AFTER, Estimate
+from harness.runner.config import ExecutionOptions
+from harness.runner.progress import SETTLED_AFTER, TimeEstimate
 from harness.runner.provenance import CLOCK
-from harness.runner.resources import Resources
 
 
 class Flaky(toys.NearestMean):
@@ -54,7 +54,7 @@ def test_order_and_executor_change_no_prediction_but_the_seed_does(tmp_path):
     toys.run(tmp_path / "piecemeal", folds=(2,))
 
     assert toys.outputs(toys.run(tmp_path / "piecemeal")) == straight
-    assert toys.outputs(toys.run(tmp_path / "pool", resources=Resources(jobs=2))) == straight
+    assert toys.outputs(toys.run(tmp_path / "pool", resources=ExecutionOptions(jobs=2))) == straight
     assert straight[0, 0] != straight[1, 0]
 
 
@@ -75,7 +75,7 @@ def test_a_failed_unit_is_recorded_retried_and_never_averaged_away(tmp_path, mon
 
 @pytest.mark.usefixtures("workers_find_toys")
 def test_a_worker_that_dies_fails_its_unit_and_later_ones_go_on(tmp_path):
-    dying, pool = toys.model(toys.DiesOnSeedOne), Resources(jobs=2)
+    dying, pool = toys.model(toys.DiesOnSeedOne), ExecutionOptions(jobs=2)
     result = toys.run(tmp_path, of=dying, resources=pool, protocol="official", seeds=8)
 
     assert (1, 0) in result.failed
@@ -144,7 +144,7 @@ def test_a_truncated_or_foreign_unit_is_computed_again(tmp_path):
 
 
 def test_a_result_says_where_it_came_from(tmp_path):
-    result = toys.run(tmp_path, overrides={"noise": 0.5}, resources=Resources(threads=1))
+    result = toys.run(tmp_path, overrides={"noise": 0.5}, resources=ExecutionOptions(threads=1))
     [stored] = Store(tmp_path).runs()
     unit = stored.units[0, 0]
 
@@ -171,7 +171,7 @@ def test_a_result_of_a_later_format_is_refused_and_not_overwritten(tmp_path):
 
 
 def test_the_estimate_follows_the_pace_after_loading():
-    estimate = Estimate(units=4)
+    estimate = TimeEstimate(units=4)
     estimate.advance(0.25, now=1000)
     assert str(estimate) == ""
     estimate.advance(0.75, now=1030)
@@ -184,7 +184,7 @@ def take_step(estimate, unit, step, now):
 
 
 def test_the_steps_that_resumed_units_bring_along_do_not_count_as_pace():
-    estimate = Estimate(units=2)
+    estimate = TimeEstimate(units=2)
     take_step(estimate, (0, 0), 61, now=0)
     take_step(estimate, (0, 1), 81, now=1)
     take_step(estimate, (0, 0), 62, now=2)
@@ -192,7 +192,7 @@ def test_the_steps_that_resumed_units_bring_along_do_not_count_as_pace():
 
 
 def test_a_few_steps_do_not_settle_the_estimate():
-    estimate = Estimate(units=1)
+    estimate = TimeEstimate(units=1)
     for step in range(1, SETTLED_AFTER + 2):
         assert not estimate.is_settled
         take_step(estimate, (0, 0), step, now=step)

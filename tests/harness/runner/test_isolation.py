@@ -62,7 +62,7 @@ def test_other_test_inputs_leave_training_as_it_was():
 
     assert before.test.ids != after.test.ids
     assert (before.train.ids, before.validation.ids) == (after.train.ids, after.validation.ids)
-    assert compute(before).record.curve == compute(after).record.curve
+    assert compute(before)[0].curve == compute(after)[0].curve
 
 
 @pytest.mark.parametrize("name", ["spectral_svm", "eeg_cnn"])

@@ -49,7 +49,7 @@ def test_a_model_edited_after_planning_fails_rather_than_take_the_old_key(module
     job = toys.plan(of=toys.model("unruly:Mine")).job(0, 0)
     module.write_text(SOURCE.format(fit="self.p = 0.2"))
 
-    assert "source changed" in compute(job).record.error
+    assert "source changed" in compute(job)[0].error
 
 
 def test_old_code_stores_no_features_under_the_key_of_new_code(module):
@@ -68,7 +68,7 @@ def test_torch_is_seeded_even_if_the_model_imports_it_while_fitting(module):
     first, second = in_a_new_process(
         "import toys; from harness.runner.unit import compute;"
         "job = toys.plan(of=toys.model('unruly:Mine')).job(0, 0);"
-        "print([compute(job).record.output for _ in range(2)])"
+        "print([compute(job)[0].output for _ in range(2)])"
     )
     assert first == second
 

@@ -9,11 +9,10 @@ import toys
 from harness import BenchError
 from harness.results.store import Store
 from harness.runner import resources
-from harness.runner.attempt import Assignment
+from harness.runner.config import ExecutionOptions
 from harness.runner.executors.local import _environments
-from harness.runner.executors.order import Packer
+from harness.runner.executors.packing import JobPacker
 from harness.runner.executors.worker import Worker
-from harness.runner.resources import Resources
 
 
 @pytest.fixture(scope="module")
@@ -33,7 +32,7 @@ def planned(tmp_path):
 def packed(planned, folder, **changes):
     job = planned.job(0, 0)
     job = replace(job, identity=job.identity.model_copy(update=changes))
-    return Packer(None).pack(Assignment(job, Store(folder), planned.examples))
+    return JobPacker(lambda key: planned.examples, folder, None).pack(job)
 
 
 @pytest.mark.parametrize(
@@ -63,9 +62,9 @@ def test_a_unit_is_computed_once_and_not_while_it_is_claimed(worker, planned, tm
     assert worker.attempt(*packed(planned, tmp_path)) == "taken"
 
 
-def test_an_order_holds_no_copy_of_the_samples(planned, tmp_path):
+def test_a_packed_job_holds_no_copy_of_the_samples(planned, tmp_path):
     order, samples = packed(planned, tmp_path)
-    job, _ = order.unpack(samples)
+    job = order.unpack(samples)
     train = planned.job(0, 0).train
 
     assert (job.train.features == train.features).all()
@@ -96,9 +95,9 @@ def test_a_link_does_not_lead_a_model_out_of_the_results(planned, tmp_path):
 @pytest.mark.parametrize(
     ("asked", "gpus"),
     [
-        (Resources(jobs=3), ["GPU-a", "GPU-b", "GPU-a"]),
-        (Resources(jobs=2, device="cuda:1"), [None, None]),
-        (Resources(), [None]),
+        (ExecutionOptions(jobs=3), ["GPU-a", "GPU-b", "GPU-a"]),
+        (ExecutionOptions(jobs=2, device="cuda:1"), [None, None]),
+        (ExecutionOptions(), [None]),
     ],
 )
 def test_gpus_are_dealt_out_unless_one_is_named(tmp_path, monkeypatch, asked, gpus):
@@ -132,10 +131,10 @@ def test_options_that_cannot_work_are_refused_first(tmp_path, monkeypatch, optio
 def test_an_absent_extra_names_its_install_command(tmp_path, monkeypatch, executor):
     monkeypatch.setattr(resources, "find_spec", lambda name: None)
     with pytest.raises(BenchError, match=rf"pip install 'bench-harness\[{executor}\]'"):
-        Resources(executor=executor).check(tmp_path)
+        resources.check_resources(ExecutionOptions(executor=executor, results=tmp_path))
 
 
 def test_slurms_pickles_may_not_lie_among_results(tmp_path, monkeypatch):
     monkeypatch.setenv("BENCH_CACHE_DIR", str(tmp_path / "cache"))
     with pytest.raises(BenchError, match="must not lie among results"):
-        Resources(executor="slurm").check(tmp_path)
+        resources.check_resources(ExecutionOptions(executor="slurm", results=tmp_path))

@@ -19,7 +19,6 @@ from harness.cli.run_report import report_plan
 from harness.registry import Selection
 from harness.results.store import Store
 from harness.runner.plan import make_plan
-from harness.runner.request import Request
 from harness.settings import cache_dir
 from harness.transcription import choose
 from harness.transcription.whisper import WhisperTranscripts
@@ -68,14 +67,15 @@ def whisper(tmp_path):
     return str(folder)
 
 
-def plan(*tasks, models=(READER,), named=True, device="cpu", dry_run=False, **request):
-    return make_plan(
+def plan(*tasks, models=(READER,), named=True, dry_run=False, **options):
+    planned = make_plan(
         [Selection(task, True) for task in tasks],
         [Selection(model, named) for model in models],
-        Request(data=Path(), **request),
-        device=device,
-        dry_run=dry_run,
+        toys.config(device="cpu", **options),
     )
+    if not dry_run:
+        assert all(run.record for run in planned.runs)  # which needs their transcripts
+    return planned
 
 
 def test_each_sample_gets_its_own_text_in_the_tasks_language(samples, whisper, heard, capsys):

@@ -11,7 +11,7 @@ from harness import BenchError, Range, Recipe
 from harness.leaderboard.local import local_boards
 from harness.results.scores import score_run
 from harness.results.store import Store
-from harness.tuning.tune import trial_store
+from harness.tuning.tune import TRIALS_FOLDER
 
 SHARPNESS = {"sharpness": Range(0.1, 10, log=True)}
 
@@ -48,7 +48,7 @@ def test_in_cross_validation_no_trial_is_shown_its_folds_test_samples(tmp_path):
     outcome = tune(tmp_path, tunable.task(protocol=toys.STRICT))
 
     for trial in outcome.trials:
-        folder = trial_store(Store(tmp_path)).folder(trial.run.record.identity)
+        folder = Store(tmp_path / TRIALS_FOLDER).folder(trial.run.record.identity)
         for fold, test in enumerate(outcome.row.run.record.truth):
             seen = set((folder / f"seed0-fold{fold}" / "seen.txt").read_text().split())
             assert seen.isdisjoint(test.ids)

@@ -9,7 +9,7 @@ PARTS = (*LANGUAGE_PARTS, "subgroups")
 
 
 @dataclass(frozen=True)
-class Request:
+class AnalysisOptions:
     parts: Set[str] = frozenset(PARTS)
     data: Path | None = None
     protocol: str | None = None
