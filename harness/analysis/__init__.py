@@ -1,1 +1,1 @@
-"""What tells the classes of a corpus apart in language, and whom a model serves less well."""
+"""How a corpus's classes differ in language, and how scores differ by gender and age."""

@@ -17,7 +17,7 @@ FEWEST_EXPECTED = 5
 
 
 class Correlation(NamedTuple):
-    """The correlation's own p takes the classes to vary alike. If one class is small, a few of its
+    """The correlation's own p assumes equal variances. If one class is small, a few of its
     texts can then make any word look significant, so Welch's test has to agree.
     """
 
@@ -79,5 +79,5 @@ def _moments(values: csr_array) -> _Moments:
     size = values.shape[0]
     mean, mean_square = values.mean(axis=0), values.power(2).mean(axis=0)
     variance = mean_square - mean**2
-    variance[variance <= 1e-12 * mean_square] = 0  # what is left is rounding
+    variance[variance <= 1e-12 * mean_square] = 0  # rounding error
     return _Moments(mean, np.sqrt(variance * size / (size - 1)), size)

@@ -29,7 +29,7 @@ def earlier_files(folder: Path) -> list[Path]:
 
 
 def write_report(report: AnalysisReport, folder: Path, top: int) -> dict[str, Any]:
-    """Replace the folder's earlier analysis, so that no old table passes for a new one."""
+    """Replace the folder's earlier analysis, so that no old table is mistaken for a new one."""
     mark = {"data": SYNTHETIC} if report.synthetic else {}
     files: dict[str, str | bytes] = {"report.txt": report_text(report, top) + "\n"}
     for name, rows in report.tables().items():
@@ -40,7 +40,7 @@ def write_report(report: AnalysisReport, folder: Path, top: int) -> dict[str, An
     index = json.dumps(document, indent=1, allow_nan=False)
     for path in earlier_files(folder):
         path.unlink(missing_ok=True)
-    # The index first: if the rest is cut short, the folder is still known for an analysis.
+    # The index first: after an interruption, the folder is still recognised as an analysis.
     for name, content in {INDEX: index, **files}.items():
         write_atomically(folder / name, content, durable=False)
     return document
@@ -48,4 +48,4 @@ def write_report(report: AnalysisReport, folder: Path, top: int) -> dict[str, An
 
 def _csv(rows: Sequence[Mapping[str, Any]]) -> bytes:
     text = csv_text([rows[0], *(row.values() for row in rows)])
-    return text.encode("utf-8-sig")  # without the mark, Excel garbles other alphabets
+    return text.encode("utf-8-sig")  # without a BOM, Excel garbles other alphabets

@@ -72,7 +72,7 @@ def _add_tags(report: AnalysisReport, texts: Texts, pipeline: str | None) -> Non
     try:
         tagger = Tagger(pipeline or ENGLISH)
     except UnavailableError as error:
-        if pipeline:  # asked for by name, so not to be passed over
+        if pipeline:  # the user named it, so it must not be skipped
             raise BenchError(str(error)) from error
         raise
     title = f"Parts of speech, by {tagger.name}"

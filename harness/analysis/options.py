@@ -1,4 +1,4 @@
-"""What the user asks of an analysis."""
+"""The options of `bench analyze`."""
 
 from collections.abc import Mapping, Set
 from dataclasses import dataclass, field

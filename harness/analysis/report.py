@@ -38,7 +38,7 @@ class AnalysisReport:
 
     @contextmanager
     def attempt(self, part: str) -> Iterator[None]:
-        """If the block needs what is not there, say so, and go on after it."""
+        """If the block needs something unavailable, record the part as skipped and go on."""
         try:
             yield
         except UnavailableError as error:

@@ -26,7 +26,7 @@ class SubgroupScore(NamedTuple):
     row: str
     protocol: str
     split: str
-    labels: str  # what must be said wherever the row's scores are shown
+    labels: str  # the caveats to show beside the row's scores
     attribute: str
     subgroup: str
     n_samples: int

@@ -39,7 +39,7 @@ class Texts:
 
     @cached_property
     def words(self) -> list[list[str]]:
-        """Each text's, in lower case. A contraction is one word, and a hyphen parts two."""
+        """Each text's words, in lower case. A contraction is one word, and a hyphen splits two."""
         return [WORD.findall(plain_apostrophes(text).lower()) for text in self.texts]
 
     @cached_property
@@ -60,5 +60,5 @@ class Texts:
 
 
 def plain_apostrophes(text: str) -> str:
-    """Which apostrophe a text has tells of its keyboard, not of its author."""
+    """Normalise apostrophes, whose shape depends on the keyboard and not on the author."""
     return text.replace("’", "'")

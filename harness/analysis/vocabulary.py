@@ -22,7 +22,7 @@ class Overlap(NamedTuple):
     jaccard: float
     kl_a_b: float  # KL(a || b), in nats
     kl_b_a: float
-    # With the classes dealt out at random. All three measures depend on the amount of text.
+    # With the classes shuffled. All three measures depend on the amount of text.
     jaccard_by_chance: float
     kl_a_b_by_chance: float
     kl_b_a_by_chance: float

@@ -60,7 +60,7 @@ class Comparison:
 
     @property
     def caveats(self) -> list[str]:
-        return [f"{word}: {', '.join(said)}." for word, said in self.labels.items() if said]
+        return [f"{word}: {', '.join(labels)}." for word, labels in self.labels.items() if labels]
 
     def to_frame(self) -> "DataFrame":
         """A row for each pair, with the rows' labels on a board and any warning about them."""

@@ -8,7 +8,7 @@ from textwrap import fill
 from ..escaping import visible
 from ..leaderboard.board import Board
 from ..leaderboard.formats.terminal import WIDTH, board_text, leaders_text
-from ..leaderboard.local import local_boards, whereabouts
+from ..leaderboard.local import describe_run, local_boards
 from ..results.run import Run
 
 
@@ -36,7 +36,7 @@ def print_published_boards(
 
 
 def not_ranked(runs: Sequence[Run]) -> list[str]:
-    return [f"{whereabouts(run)}: {run.unranked_because}" for run in runs if run.unranked_because]
+    return [f"{describe_run(run)}: {run.unranked_because}" for run in runs if run.unranked_because]
 
 
 def _print_boards(heading: str, boards: Sequence[Board], *, literature: bool) -> None:

@@ -20,7 +20,7 @@ def registry() -> Registry:
 
 
 def actions_of(parser: ArgumentParser) -> Callable[[Handler, str], ArgumentParser]:
-    """What adds an action, such as `bench data fetch`, under its handler's name."""
+    """Returns a function that adds an action, such as `bench data fetch`, named as its handler."""
     actions = parser.add_subparsers(required=True, metavar="ACTION")
 
     def action(handler: Handler, summary: str) -> ArgumentParser:
@@ -54,7 +54,7 @@ def positive(text: str) -> int:
 
 
 def note(text: str) -> None:
-    """Say something beside the result, so that standard output holds only that."""
+    """Print to standard error, so that standard output holds only the result."""
     print(text, file=sys.stderr)
 
 

@@ -64,7 +64,7 @@ def _failure(run: Callable[[], None]) -> str | None:
 
 
 def _place(error: BaseException) -> str:
-    """The line at which the harness called the code that failed: that is the plugin's."""
+    """The first line in the traceback that belongs to the plugin."""
     for frame, line in traceback.walk_tb(error.__traceback__):
         package = frame.f_globals.get("__name__", "").partition(".")[0]
         if package not in ("harness", "contextlib", "functools", "importlib", "pkgutil"):

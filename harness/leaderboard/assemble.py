@@ -25,13 +25,13 @@ def assemble(
     history: Sequence[Event] = (),
     stored_tests: Sequence[PairTest] = (),
 ) -> Board:
-    """The board of `entries`, which come oldest first. With none, its task must be installed."""
+    """The board of `entries`, which come oldest first. If empty, its task must be installed."""
     task = installed().tasks.specs.get(key.task)
     metrics = board_metrics(key.main_metric)
     sign = metrics[key.main_metric].sign
     retracted = {event.row: event.reason for event in history if event.action == "retracted"}
     current = current_entries(entries, retracted)
-    # All are tested against the first, so of equal rows, those that can be tested lead.
+    # Every row is tested against the first, so ties put testable rows first.
     ranked = sorted(
         current, key=lambda e: (-sign * _mean(e), not e.evidence.seed_noise, e.label, e.id)
     )

@@ -49,8 +49,8 @@ def assemble_all(root: Path) -> list[Board]:
 
 
 def build(root: Path, *, check: bool = False) -> list[Path]:
-    """Bring the generated files up to date, or only `check` them. Gives those that were not."""
-    with _collector_paused():
+    """Update the generated files, or only `check` them. Returns those that were stale."""
+    with _gc_paused():
         return _write(root, assemble_all(root), "Leaderboards", check=check)
 
 
@@ -75,8 +75,8 @@ def read_boards(root: Path) -> list[Board]:
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Each prediction is a list, and searching them all for cycles took a tenth of a build."""
+def _gc_paused() -> Iterator[None]:
+    """Garbage collection takes a tenth of a build, because each prediction is a list."""
     gc.disable()
     try:
         yield
@@ -117,7 +117,7 @@ def _generated(root: Path, pattern: str) -> list[Path]:
 
 
 def _content(path: Path) -> bytes | None:
-    """With the line ends that were written, whatever git has made of them."""
+    """The file's bytes with Unix line ends, since git may have converted them."""
     return path.read_bytes().replace(b"\r\n", b"\n") if path.exists() else None
 
 

@@ -19,12 +19,13 @@ def choose_rows(
     protocol: str | None = None,
 ) -> dict[str, Entry]:
     """The entry that each word stands for, on one task: a local run, else a published row."""
-    names = {each.record.name for each in [*runs, *(e for p in published for e in p.entries)]}
+    names = {run.record.name for run in runs}
+    names |= {entry.record.name for ledger in published for entry in ledger.entries}
     words = [model_name(part.strip()) for word in words for part in _split(word, names)]
     runs = [run for run in runs if protocol in (None, run.record.identity.protocol)]
     local = [(key, all_, current_entries(all_)) for key, all_ in entries_by_board(runs).items()]
     others = [
-        (key, ledger.standing, ledger.current)
+        (key, ledger.unretracted, ledger.current)
         for ledger in published
         for key in {entry.board for entry in ledger.entries}
         if protocol in (None, key.protocol)

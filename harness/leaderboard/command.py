@@ -19,7 +19,7 @@ def filling_command(board: BoardKey, models: list[str], *, is_manifest: bool) ->
 
 
 def reproducing_command(run: Run) -> str:
-    """What only its publisher has stands as `FILE`, `STAND_IN` or `local@DIGEST`."""
+    """The publisher's local files appear as `FILE`, `STAND_IN` or `local@DIGEST`."""
     record, identity = run.record, run.record.identity
     words = [*MANIFEST] if from_manifest(record) else ["--task", identity.task]
     words += ["--protocol", identity.protocol]

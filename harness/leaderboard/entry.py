@@ -53,7 +53,7 @@ class Entry:
 
     @staticmethod
     def of(run: Run) -> "Entry":
-        """Its id changes with anything that a reader would take for another result."""
+        """The id changes with the run's key, its name, or any unit that is computed again."""
         key = run.record.identity.key
         started = [run.units[unit].provenance.started for unit in sorted(run.units)]
         mark = digest(key, run.record.name, started)[:SHORT]
@@ -85,7 +85,7 @@ class Entry:
 
     @property
     def origin(self) -> str | None:
-        """What keeps a row that its user has named from passing for an installed model's."""
+        """Suffix that marks a user-named row, so it cannot be mistaken for an installed model."""
         model = self.record.identity.model
         if self.record.external:
             return "external"
@@ -107,7 +107,7 @@ class Entry:
 
     @property
     def recency(self) -> tuple[str, str]:
-        """Sorts local versions of a row, the one last asked for last."""
+        """A sort key for local versions of a row: the most recently requested comes last."""
         return self.run.asked or self.computed, self.id
 
     @cached_property
@@ -137,7 +137,7 @@ class Entry:
 
     @property
     def scores(self) -> list[float]:
-        """Each seed's, under the main metric."""
+        """Each seed's score under the main metric."""
         return rounded(self.evidence.per_seed.tolist())
 
 
@@ -148,7 +148,7 @@ def from_manifest(record: RunRecord) -> bool:
 
 
 def latest_versions(entries: Iterable[Entry]) -> dict[str, Entry]:
-    """Of entries in the order they came, the last of each variant."""
+    """The last entry of each variant, given entries from oldest to newest."""
     return {entry.variant: entry for entry in entries}
 
 

@@ -64,7 +64,7 @@ class Ledger:
         return [entry for entry in self.entries if entry.id in ids]
 
     @property
-    def standing(self) -> list[Entry]:
+    def unretracted(self) -> list[Entry]:
         """All that are not retracted, superseded ones included."""
         return [entry for entry in self.entries if entry not in self.retracted]
 
@@ -111,20 +111,20 @@ class Ledger:
         row = parse(path, content, RowFile)
         units = {(unit.seed, unit.fold): unit for unit in row.units}
         entry = Entry(event.row, row.key, Run(row.record, units), row.summary)
-        if reason := refusal(entry.run):
+        if reason := why_unpublishable(entry.run):
             raise BenchError(f"it may not be published: {reason}")
         if entry.board.folder != "/".join(self.folder.parts[-2:]):
             raise BenchError(f"it belongs on the board {entry.board.folder}")
         return entry
 
 
-def refusal(run: Run) -> str | None:
+def why_unpublishable(run: Run) -> str | None:
     """Why a run may not be published."""
     return "its data is synthetic" if run.record.synthetic else run.unranked_because
 
 
 def ledgers(*roots: Path, tasks: str = "all") -> list[Ledger]:
-    """Those of the published folders, but for any whose whole history an earlier one holds."""
+    """The folders' ledgers, except any whose whole history an earlier ledger repeats."""
     paths = (path for root in roots for path in sorted(root.glob(f"*/*/{LEDGER}")))
     found: list[Ledger] = []
     for ledger in (Ledger.open(path.parent) for path in paths if matches(tasks, path.parts[-3])):

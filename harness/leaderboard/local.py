@@ -28,6 +28,6 @@ def local_boards(runs: Iterable[Run]) -> list[Board]:
     return [assemble(key, entries) for key, entries in entries_by_board(runs).items()]
 
 
-def whereabouts(run: Run) -> str:
+def describe_run(run: Run) -> str:
     identity = run.record.identity
     return f"{run.record.name} on {identity.task} ({identity.protocol})"

@@ -1,4 +1,4 @@
-"""Verdicts on the rows of one board, whether their predictions are at hand or withheld."""
+"""Verdicts on the rows of one board, whether their predictions are available or withheld."""
 
 from collections.abc import Mapping, Sequence
 from itertools import combinations
@@ -7,7 +7,7 @@ from ..statistics.evidence import Evidence
 from ..statistics.verdicts import PairTest, Verdict, compared, judge, pair_test
 from .entry import Entry
 
-APART = "their predictions are withheld, and no publisher has held both runs"
+NO_SHARED_TEST = "their predictions are withheld, and no publisher has held both runs"
 
 
 def judge_entries(
@@ -27,7 +27,7 @@ def judge_entries(
         return (
             made.model_copy(update={"a": a, "b": b})
             if made
-            else PairTest(a=a, b=b, no_verdict=APART)
+            else PairTest(a=a, b=b, no_verdict=NO_SHARED_TEST)
         )
 
     tests = [test(a, b) for a, b in combinations(entries, 2)]

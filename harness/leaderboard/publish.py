@@ -16,8 +16,8 @@ from ..statistics.estimate import Interval
 from ..statistics.verdicts import PairTest, compared, pair_test
 from .board import rounded
 from .entry import Entry, latest_versions
-from .ledger import Ledger, ledgers, refusal
-from .local import entries_by_board, whereabouts
+from .ledger import Ledger, ledgers, why_unpublishable
+from .local import describe_run, entries_by_board
 from .row_file import same_score, under_public_names
 
 
@@ -31,16 +31,20 @@ class PublishSummary:
 def publish(chosen: Sequence[Run], stored: Sequence[Run], root: Path) -> PublishSummary:
     """Publish the `chosen` runs. Withheld predictions are compared with any of the `stored`."""
     summary = PublishSummary(
-        refused=[f"{whereabouts(run)}: {reason}" for run in chosen if (reason := refusal(run))]
+        refused=[
+            f"{describe_run(run)}: {reason}" for run in chosen if (reason := why_unpublishable(run))
+        ]
     )
-    at_hand = entries_by_board(stored)
+    local_runs = entries_by_board(stored)
     with _locked(root):
-        for key, entries in entries_by_board(run for run in chosen if not refusal(run)).items():
+        for key, entries in entries_by_board(
+            run for run in chosen if not why_unpublishable(run)
+        ).items():
             public = [under_public_names(entry) for entry in entries]
             ledger = Ledger.open(root / public[0].board.folder)
             ledger.add(list(_new(public, ledger, summary)))
             if ledger.entries:
-                ledger.tests += _missing_tests(ledger, at_hand[key])
+                ledger.tests += _missing_tests(ledger, local_runs[key])
                 ledger.save()
     return summary
 
@@ -71,11 +75,11 @@ def _locked(root: Path) -> Iterator[None]:
 
 
 def _new(entries: Sequence[Entry], ledger: Ledger, summary: PublishSummary) -> Iterator[Entry]:
-    """The entries that change the board. `summary` is told what becomes of each."""
+    """The entries that change the board. What happens to each is added to `summary`."""
     published = {entry.id for entry in ledger.entries}
-    standing, newest = latest_versions(ledger.entries), latest_versions(entries)
+    on_board, newest = latest_versions(ledger.entries), latest_versions(entries)
     for entry in entries:
-        where, before = whereabouts(entry.run), standing.get(entry.variant)
+        where, before = describe_run(entry.run), on_board.get(entry.variant)
         if any(entry.key == other.key for other in ledger.retracted):
             summary.unchanged.append(f"{where}: it was retracted, and stays so")
         elif entry.id in published or (before and _same_result(entry, before)):
@@ -104,13 +108,13 @@ def _same_result(entry: Entry, other: Entry) -> bool:
     return same_run and all(map(same_score, entry.scores, other.scores))
 
 
-def _missing_tests(ledger: Ledger, at_hand: Sequence[Entry]) -> list[PairTest]:
-    """The tests that `build` could not make, for the rows whose runs are at hand."""
+def _missing_tests(ledger: Ledger, local_runs: Sequence[Entry]) -> list[PairTest]:
+    """The tests that `build` could not make, for the rows whose runs are stored locally."""
     evidence = compared(
         {
             row.id: local.evidence
             for row in ledger.current
-            for local in at_hand
+            for local in local_runs
             if _same_result(local, row)
         }
     )

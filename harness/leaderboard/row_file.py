@@ -17,7 +17,7 @@ from .summary import board_metrics
 
 OWN_TASK = "own"  # what every manifest is published as; its fingerprint tells it from others
 CURVE_POINTS = 50
-DIGITS = (5, 7, 10)  # tried in turn for the predictions; if none will do, they stay whole
+DIGITS = (5, 7, 10)  # tried in turn for the predictions; if none will do, nothing is rounded
 TOLERANCE = 1e-6  # how far that may move any score
 
 # From where a path starts to the end of the text, since a path may hold spaces.
@@ -56,7 +56,7 @@ def publishable(entry: Entry) -> Entry:
 
 
 def same_score(a: float, b: float) -> bool:
-    """Equal but for the compacting of predictions and the rounding of both scores."""
+    """Whether two scores are equal, allowing for rounded predictions and scores."""
     return abs(a - b) < 3 * TOLERANCE
 
 
@@ -94,7 +94,7 @@ def _anonymous(truth: list[Truth]) -> list[Truth]:
     ]
 
 
-def as_compact_as(published: Run, run: Run) -> Run:
+def with_precision_of(published: Run, run: Run) -> Run:
     """`run` with as few digits as the published run has, since ties can move a rank metric."""
     fitting = (digits for digits in DIGITS if _with_digits(published, digits) == published)
     return _with_digits(run, digits) if (digits := next(fitting, None)) else run

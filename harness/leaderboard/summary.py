@@ -1,5 +1,6 @@
 """From a run's predictions to what a board shows of them."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -31,7 +32,7 @@ def gather_evidence(run: Run, metric: MetricSpec | None = None) -> Evidence:
 
 
 def stored_evidence(run: Run, summary: Summary, metric: MetricSpec) -> Evidence:
-    """Of a row whose predictions are withheld: only its scores."""
+    """Evidence from scores alone, for a row whose predictions are withheld."""
     per_fold = None
     if len(run.folds) > 1:
         is_known = summary.per_fold and metric.name == run.record.main_metric
@@ -64,7 +65,8 @@ def _per_fold(run: Run, evidence: Evidence) -> list[list[float | None]] | None:
     fewest = min(len(set(fold.groups)) for fold in run.record.truth)
     if evidence.per_fold is None or (run.record.access != "open" and fewest < SMALLEST_PRIVATE_BIN):
         return None
-    return rounded(np.where(np.isfinite(evidence.per_fold), evidence.per_fold, None).tolist())
+    by_seed = evidence.per_fold.tolist()
+    return rounded([[x if math.isfinite(x) else None for x in scores] for scores in by_seed])
 
 
 def _reliability(predictions: Predictions, smallest: int) -> list[Bin]:

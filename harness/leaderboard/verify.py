@@ -19,7 +19,7 @@ from ..tuning.search import plan_search
 from ..tuning.tune import execute_search
 from .command import transcriber
 from .entry import Entry
-from .row_file import as_compact_as, same_score, scrubbed
+from .row_file import same_score, scrubbed, with_precision_of
 
 REVISION = re.compile(r"@[0-9a-f]{32,}")
 
@@ -101,7 +101,7 @@ def rerun(entry: Entry, plugins: Registry, data: Path | None = None) -> Rerun:
     if run.failures:
         errors = dict.fromkeys(f"a unit failed: {each.error}" for each in run.failures.values())
         return Rerun(entry.scores, [], list(errors))
-    again = Entry.of(run if entry.stored_summary else as_compact_as(entry.run, run))
+    again = Entry.of(run if entry.stored_summary else with_precision_of(entry.run, run))
     before, after = entry.summary.scores, dict(again.summary.scores)
     if entry.stored_summary and not entry.stored_summary.chance:
         after.pop("auroc", None)  # format 1 stored it over pooled folds

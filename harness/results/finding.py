@@ -1,4 +1,4 @@
-"""The stored runs that a user means: by a comma list of names and globs, or `all`."""
+"""Selecting stored runs by a comma list of names and globs, or `all`."""
 
 from fnmatch import fnmatchcase
 

@@ -1,4 +1,4 @@
-"""The stored formats. They are JSON, so reading a stranger's results runs no code."""
+"""The stored formats. They are JSON, so reading someone else's results runs no code."""
 
 from typing import Any, Literal
 

@@ -39,7 +39,7 @@ class Run:
 
     @property
     def labels(self) -> list[str]:
-        """What must be said wherever this run's scores are shown."""
+        """The caveats to show wherever this run's scores appear."""
         applies = {
             SYNTHETIC: self.record.synthetic,
             "SMOKE RUN": self.record.identity.profile == "smoke",

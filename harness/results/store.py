@@ -45,7 +45,7 @@ class Store:
         return self._with_units(record, self.folder(record.identity))
 
     def save_run(self, record: RunRecord) -> None:
-        """A run that is already stored keeps the digests of the exact text that began it."""
+        """A run that is already stored keeps its original digests of the source text."""
         path = self.folder(record.identity) / "run.json"
         if (stored := _read(path, RunRecord)) and stored.identity.key == record.identity.key:
             record = record.model_copy(update={"identity": stored.identity})
@@ -61,7 +61,7 @@ class Store:
         return self._unit_file(identity, unit).exists() and not self._has(identity, unit)
 
     def mark_asked(self, identity: Identity) -> None:
-        """After an edit is undone, this is what makes the older run the current one again."""
+        """Record the time of the request, so that undoing an edit makes the older run current."""
         write_atomically(self.folder(identity) / ASKED, datetime.now(UTC).isoformat())
 
     @contextmanager
@@ -75,7 +75,7 @@ class Store:
                 yield None
                 return
             scratch = self._stem(identity, unit).with_suffix(".scratch")
-            if scratch.is_symlink():  # a stranger's folder must not steer where a model writes
+            if scratch.is_symlink():  # a shared results folder must not redirect a model's writes
                 scratch.unlink()
             scratch.mkdir(exist_ok=True)
             yield scratch
@@ -128,7 +128,7 @@ class Store:
             self._clear_if_stored(identity, unit)
 
     def _clear_if_stored(self, identity: Identity, unit: Unit) -> None:
-        """Only now may the lock's file go: whoever locks a new one finds nothing to do."""
+        """Delete the scratch folder and the lock file, which is safe once the unit is stored."""
         if self._has(identity, unit):
             stem = self._stem(identity, unit)
             shutil.rmtree(stem.with_suffix(".scratch"), ignore_errors=True)
@@ -136,7 +136,7 @@ class Store:
                 stem.with_suffix(".lock").unlink()
 
     def _with_units(self, record: RunRecord, folder: Path) -> Run:
-        # First, as a unit that is being stored loses its failure only once it has its result.
+        # Failures are read first, since a failure's file is deleted after the result is written.
         failed = [_read(path, FailureRecord) for path in sorted(folder.glob("*.failed.json"))]
         units = {
             (unit.seed, unit.fold): unit
@@ -157,10 +157,10 @@ def _asked(folder: Path) -> str:
 
 
 def _with_checksum(unit: UnitRecord) -> bytes:
-    return _sealed(unit.model_dump_json().encode().removesuffix(b"}"))
+    return _append_checksum(unit.model_dump_json().encode().removesuffix(b"}"))
 
 
-def _sealed(head: bytes) -> bytes:
+def _append_checksum(head: bytes) -> bytes:
     return head + CHECKSUM + f'"{digest_bytes(head)}"}}'.encode()
 
 
@@ -170,7 +170,7 @@ def _read(path: Path, record_type: type[R]) -> R | None:
         raw = path.read_bytes()
         content = json.loads(raw)
         has_checksum = "checksum" in content
-        if has_checksum and raw.rstrip() != _sealed(raw.rpartition(CHECKSUM)[0]):
+        if has_checksum and raw.rstrip() != _append_checksum(raw.rpartition(CHECKSUM)[0]):
             return None
         if content["format"] > FORMAT:
             raise BenchError(f"{path} has format {content['format']}: upgrade bench to read it.")

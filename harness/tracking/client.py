@@ -14,13 +14,13 @@ import wandb
 
 from ..atomic import write_atomically
 from ..digests import digest
-from .documents import Change, Grid, ReportDocument, RunDocument
+from .documents import Change, ReportDocument, RunDocument, TableDocument
 
 DEFAULT_PROJECT = "bench"
 LONGEST_LABEL = 64  # W&B's limit for a tag or a job type
 STATE = "bench_state"  # in a run's summary: what of it has been sent
 
-# Off: all that the client gathers by itself.
+# Turn off everything that the client collects by itself.
 SETTINGS = {
     "console": "off",
     "disable_code": True,
@@ -74,7 +74,7 @@ class Client:
         return "updated" if before else "created"
 
     def send_report(self, document: ReportDocument) -> tuple[Change, str]:
-        """What became of it, and its address."""
+        """Whether the report was created, updated or unchanged, and its URL."""
         from .report_client import save_report  # wandb-workspaces is slow to import
 
         return save_report(document, self.api, self.entity, self.project)
@@ -117,20 +117,20 @@ class Client:
 
     def _write_offline(self, document: RunDocument) -> None:
         """An offline run cannot be resumed, so a later revision replaces its folder."""
-        earlier = list(self._receipts(document.id))
+        earlier = list(self._offline_states(document.id))
         folder = self._log(document, {})
-        shutil.rmtree(folder / "logs")  # they hold local paths, and the folder may be handed on
+        shutil.rmtree(folder / "logs")  # they hold local paths, and the folder may be shared
         write_atomically(folder / self.receipt, json.dumps(_state(document)))
         for receipt in earlier:
             shutil.rmtree(receipt.parent)
 
-    def _receipts(self, run_id: str) -> Iterator[Path]:
+    def _offline_states(self, run_id: str) -> Iterator[Path]:
         return Path(self.settings.wandb_dir).glob(f"offline-run-*-{run_id}*/{self.receipt}")
 
     def _sent(self, run_id: str) -> dict[str, Any] | None:
         if self.online:
             return self.states.get(run_id)
-        return next((json.loads(path.read_bytes()) for path in self._receipts(run_id)), None)
+        return next((json.loads(path.read_bytes()) for path in self._offline_states(run_id)), None)
 
     def _start(self, document: RunDocument) -> Any:
         # No setting stops it from adding the working folder's config-defaults.yaml to a run.
@@ -181,9 +181,9 @@ def _state(document: RunDocument) -> dict[str, Any]:
     }
 
 
-def _table(run: Any, name: str, grid: Grid) -> Any:
+def _table(run: Any, name: str, grid: TableDocument) -> Any:
     """As a file of the run. Unbound, it would become an artifact, which records a local path."""
-    # Beyond these, rows are dropped in silence.
+    # Beyond these, rows are silently dropped.
     wandb.Table.MAX_ROWS = wandb.Table.MAX_ARTIFACT_ROWS = len(grid.rows) + 1
     table = wandb.Table(columns=grid.columns, data=grid.rows)
     table.bind_to_run(run, name, "summary")

@@ -1,4 +1,4 @@
-"""All that the client's process is told of the results."""
+"""The data that is sent to the process that runs the W&B client."""
 
 from typing import Any, Literal
 
@@ -17,7 +17,7 @@ class Document(Frozen):
         return digest(self.model_dump_json())
 
 
-class Grid(Frozen):
+class TableDocument(Frozen):
     columns: list[str]
     rows: list[list[Any]]
 
@@ -30,10 +30,10 @@ class RunDocument(Document):
     units: int  # how many are done
     scores: dict[str, float]
     curves: dict[str, list[dict[str, float]]]  # by unit, an entry an epoch
-    tables: dict[str, Grid]
+    tables: dict[str, TableDocument]
 
 
-class Chart(Frozen):
+class ChartDocument(Frozen):
     """Two columns of a table that each run has."""
 
     title: str
@@ -46,7 +46,7 @@ class Chart(Frozen):
 class Section(Frozen):
     heading: str
     markdown: str
-    chart: Chart | None = None
+    chart: ChartDocument | None = None
 
 
 class ReportDocument(Document):

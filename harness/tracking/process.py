@@ -14,7 +14,7 @@ from loky import ProcessPoolExecutor
 
 from ..errors import BenchError, UnavailableError
 
-PATIENCE = 120  # seconds for one step: signing in, a run or a report
+STEP_TIMEOUT = 120  # seconds for one step: signing in, a run or a report
 
 # These say where and how to connect. Others would add content, or join a sweep or another run.
 KEPT_VARIABLES = {
@@ -23,7 +23,7 @@ KEPT_VARIABLES = {
     *("DIR", "CACHE_DIR", "CONFIG_DIR", "DATA_DIR"),
     *("HTTP_TIMEOUT", "SUMMARY_TIMEOUT", "HTTP_PROXY", "HTTPS_PROXY", "INSECURE_DISABLE_SSL"),
 }
-TUNING = ("X_", "_")  # the prefixes of retries, proxies and the like
+KEPT_PREFIXES = ("X_", "_")  # the prefixes of retries, proxies and the like
 
 
 class TrackingError(BenchError):
@@ -47,9 +47,9 @@ def client_process() -> Iterator[Callable[..., Any]]:
 
         def call(name: str, *arguments: object) -> Any:
             try:
-                return worker.submit(_call, name, *arguments).result(PATIENCE)
+                return worker.submit(_call, name, *arguments).result(STEP_TIMEOUT)
             except TimeoutError as error:
-                raise ClientLostError(f"no answer in {PATIENCE} seconds") from error
+                raise ClientLostError(f"no answer in {STEP_TIMEOUT} seconds") from error
             except BrokenExecutor as error:
                 raise ClientLostError("its client crashed") from error
 
@@ -66,7 +66,7 @@ def _isolate() -> None:
     sys.argv = ["bench"]
     for variable in [name for name in os.environ if name.startswith("WANDB_")]:
         setting = variable.removeprefix("WANDB_")
-        if setting not in KEPT_VARIABLES and not setting.startswith(TUNING):
+        if setting not in KEPT_VARIABLES and not setting.startswith(KEPT_PREFIXES):
             del os.environ[variable]
     # Both are read before any setting applies. Without an image, the client asks Kubernetes.
     os.environ.update(WANDB_ERROR_REPORTING="false", WANDB_DOCKER="")

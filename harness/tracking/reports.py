@@ -10,7 +10,7 @@ from ..leaderboard.board import Board
 from ..leaderboard.entry import SHORT, Entry
 from ..leaderboard.formats.markdown import escape
 from ..leaderboard.formats.tables import (
-    Table,
+    TextTable,
     facts,
     gap_notes,
     number,
@@ -20,7 +20,7 @@ from ..leaderboard.formats.tables import (
     warnings,
 )
 from ..leaderboard.local import by_board
-from .documents import Chart, ReportDocument, Section
+from .documents import ChartDocument, ReportDocument, Section
 from .runs import ID_LENGTH, run_id
 
 CALIBRATION = ("ece", "ace", "brier", "nll")
@@ -54,8 +54,10 @@ def _spread(board: Board) -> Section:
         for row in board.rows
     ]
     return _section(
-        Table(f"Per-seed spread of {main}", ["model", *(f"seed {seed}" for seed in seeds)], rows),
-        Chart(title=f"{main} by seed", kind="scatter", table="seeds", x="seed", y=main),
+        TextTable(
+            f"Per-seed spread of {main}", ["model", *(f"seed {seed}" for seed in seeds)], rows
+        ),
+        ChartDocument(title=f"{main} by seed", kind="scatter", table="seeds", x="seed", y=main),
     )
 
 
@@ -68,8 +70,10 @@ def _calibration(board: Board) -> Section | None:
     ]
     note = "Lower is better. A calibrated model's curve lies on the diagonal."
     return _section(
-        Table("Calibration", ["model", *CALIBRATION], rows, [note]),
-        Chart(title="Reliability", kind="line", table="reliability", x="confidence", y="accuracy"),
+        TextTable("Calibration", ["model", *CALIBRATION], rows, [note]),
+        ChartDocument(
+            title="Reliability", kind="line", table="reliability", x="confidence", y="accuracy"
+        ),
     )
 
 
@@ -88,10 +92,10 @@ def _aso_matrix(board: Board) -> Section | None:
         "means too few folds and seeds, or that neither score varies over them. ASO does not "
         "decide: † marks the pairs that the paired test separates after Holm's correction."
     )
-    return _section(Table("ASO matrix", ["model", *(row.label for row in below)], rows, [note]))
+    return _section(TextTable("ASO matrix", ["model", *(row.label for row in below)], rows, [note]))
 
 
-def _section(table: Table, chart: Chart | None = None) -> Section:
+def _section(table: TextTable, chart: ChartDocument | None = None) -> Section:
     headers, *rows = ([escape(cell) for cell in row] for row in [table.headers, *table.rows])
     grid = tabulate(rows, headers, "github", disable_numparse=True)
     markdown = "\n\n".join([grid, *map(escape, table.notes)])

@@ -1,4 +1,4 @@
-"""A stored run as W&B may see it: no more than a published row tells."""
+"""What W&B is sent of a stored run: no more than a published row shows."""
 
 from itertools import product
 from typing import Any
@@ -10,7 +10,7 @@ from ..leaderboard.row_file import under_public_names
 from ..leaderboard.summary import SMALLEST_PRIVATE_BIN, board_metrics
 from ..results.run import Run
 from ..results.scores import Score, score_run
-from .documents import Grid, RunDocument
+from .documents import RunDocument, TableDocument
 
 ID_LENGTH = 16
 
@@ -103,12 +103,12 @@ def _curves(run: Run) -> dict[str, list[dict[str, float]]]:
     }
 
 
-def _seeds(run: Run, scores: dict[str, Score]) -> Grid:
+def _seeds(run: Run, scores: dict[str, Score]) -> TableDocument:
     rows = [[seed, *(score.per_seed[seed] for score in scores.values())] for seed in run.seeds]
-    return Grid(columns=["seed", *scores], rows=rows)
+    return TableDocument(columns=["seed", *scores], rows=rows)
 
 
-def _classification_tables(entry: Entry) -> dict[str, Grid]:
+def _classification_tables(entry: Entry) -> dict[str, TableDocument]:
     summary, classes = entry.summary, entry.record.target.classes
     bins = [[each.confidence, each.accuracy, each.count] for each in summary.reliability]
     counts = [
@@ -117,12 +117,12 @@ def _classification_tables(entry: Entry) -> dict[str, Grid]:
         for predicted, count in zip(classes, row, strict=True)
     ]
     return {
-        "reliability": Grid(columns=["confidence", "accuracy", "count"], rows=bins),
-        "confusion": Grid(columns=["truth", "predicted", "count"], rows=counts),
+        "reliability": TableDocument(columns=["confidence", "accuracy", "count"], rows=bins),
+        "confusion": TableDocument(columns=["truth", "predicted", "count"], rows=counts),
     }
 
 
-def _predictions(run: Run, folds: list[int]) -> Grid:
+def _predictions(run: Run, folds: list[int]) -> TableDocument:
     """A row a sample. Samples have no id, but come in the same order for every model."""
     classes = run.record.target.classes
     by_seed = {seed: run.predictions(seed, folds) for seed in run.seeds}
@@ -138,4 +138,4 @@ def _predictions(run: Run, folds: list[int]) -> Grid:
         else:
             columns[f"predicted_seed{seed}"] = predictions.output.tolist()
     rows = [list(row) for row in zip(*columns.values(), strict=True)]
-    return Grid(columns=list(columns), rows=rows)
+    return TableDocument(columns=list(columns), rows=rows)

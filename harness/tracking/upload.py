@@ -39,7 +39,7 @@ def upload(runs: Sequence[Run], *, with_reports: bool = False) -> UploadSummary:
 
 def _send_runs(call: Callable[..., Any], entries: Sequence[Entry], sent: UploadSummary) -> None:
     for document in map(run_document, entries):
-        with _going_on(f"{document.title} on {document.task}", sent):
+        with _recording_failure(f"{document.title} on {document.task}", sent):
             change = call("send_run", document)
             sent.runs.append(
                 {"id": document.id, "task": document.task, "name": document.title, "change": change}
@@ -48,14 +48,14 @@ def _send_runs(call: Callable[..., Any], entries: Sequence[Entry], sent: UploadS
 
 def _send_reports(call: Callable[..., Any], entries: Sequence[Entry], sent: UploadSummary) -> None:
     for document in report_documents(entries):
-        with _going_on(document.title, sent):
+        with _recording_failure(document.title, sent):
             change, url = call("send_report", document)
             sent.reports.append({"title": document.title, "url": url, "change": change})
 
 
 @contextmanager
-def _going_on(subject: str, sent: UploadSummary) -> Iterator[None]:
-    """One refusal does not hold up the rest."""
+def _recording_failure(subject: str, sent: UploadSummary) -> Iterator[None]:
+    """Record an error from W&B, and go on with the next upload."""
     try:
         yield
     except ClientLostError:

@@ -25,7 +25,7 @@ class RecordingIndex:
     def named(self, written: str) -> list[int]:
         """The samples of that name, in any case. If several, those sharing most folders."""
         name = _parse(written)
-        shared = [(_in_common(name, own), row) for own, row in self._by_stem.get(name[0], [])]
+        shared = [(_common_parts(name, own), row) for own, row in self._by_stem.get(name[0], [])]
         most = max((count for count, _ in shared), default=0)
         return sorted({row for count, row in shared if count == most})
 
@@ -39,7 +39,7 @@ def _names(sample: Sample) -> Iterator[Name]:
         yield _parse(str(files.pop()))
 
 
-def _in_common(one: Name, other: Name) -> int:
+def _common_parts(one: Name, other: Name) -> int:
     return sum(takewhile(bool, map(eq, one, other)))
 
 

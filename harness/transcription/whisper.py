@@ -15,7 +15,7 @@ from ..settings import cache_dir
 from ..specs.checkpoint import Checkpoint
 from .progress import progress_bar
 
-# Raised by hand: hours of transcribing should outlast a library's upgrade or a reworded comment.
+# Raised by hand, so that upgrading a library does not discard hours of transcribing.
 # Results cannot go stale, because they are keyed by the texts themselves.
 DECODING_VERSION = 1
 
@@ -68,7 +68,7 @@ class WhisperTranscripts:
 
 
 def _is_complete(path: Path) -> bool:
-    """A transcript is one line, so a file that was cut short lacks its line end."""
+    """A transcript is one line, so a truncated file lacks its line end."""
     return path.exists() and path.read_bytes().endswith(b"\n")
 
 

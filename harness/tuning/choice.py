@@ -18,7 +18,7 @@ TIE_BREAKER = "nll"  # a validation part is small, so many trials get the same s
 def best_trial(trials: Sequence[Run], fold: int) -> int | None:
     """The earliest of the best on that fold's validation part. None if every one failed there."""
     finished = [number for number, run in enumerate(trials) if (SEED, fold) in run.units]
-    return max(finished, key=lambda number: _merit(trials[number], fold), default=None)
+    return max(finished, key=lambda number: _sort_key(trials[number], fold), default=None)
 
 
 def validation_score(trial: Run, fold: int, metric: str) -> float | None:
@@ -28,11 +28,11 @@ def validation_score(trial: Run, fold: int, metric: str) -> float | None:
     return score(trial.predictions(SEED, [fold]), [installed().metrics[metric]]).get(metric)
 
 
-def _merit(trial: Run, fold: int) -> list[float]:
-    merit = []
+def _sort_key(trial: Run, fold: int) -> list[float]:
+    key = []
     for name in (trial.record.main_metric, TIE_BREAKER):
         sign = installed().metrics[name].sign
         value = validation_score(trial, fold, name)
         # Rounded, so that the last bit of a float never settles a tie.
-        merit.append(-inf if value is None else round(sign * value, 9))
-    return merit
+        key.append(-inf if value is None else round(sign * value, 9))
+    return key

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from ...escaping import visible
 from ..board import Board
 from .sections import GAP
-from .tables import Table, ranking, remarks, reported, title
+from .tables import TextTable, ranking, remarks, reported, title
 
-# The ranking's, which would not fit on a page; the notes go in the caption.
+# The ranking's columns that would not fit on a page; the notes go in the caption.
 LEFT_OUT = {"#", "by fold", "vs best", *GAP, "s/seed", "profile", "notes"}
 NAME, SOURCE = r"p{0.28\linewidth}", r"p{0.32\linewidth}"
 RANKED_PER_TABLE, REPORTED_PER_TABLE = 36, 16  # a float cannot break across pages
@@ -71,11 +71,11 @@ def _reported(board: Board) -> list[str]:
     ]
 
 
-def _parts(table: Table, size: int) -> list[slice]:
+def _parts(table: TextTable, size: int) -> list[slice]:
     return [slice(start, start + size) for start in range(0, len(table.rows), size)]
 
 
-def _escaped(table: Table) -> Table:
+def _escaped(table: TextTable) -> TextTable:
     headers, *rows = ([escape(cell) for cell in row] for row in [table.headers, *table.rows])
     return table._replace(headers=headers, rows=rows)
 

@@ -1,13 +1,13 @@
 """A board as tables narrow enough to read as text. The site and the CSV have every column."""
 
 from ..board import Board
-from .tables import Table, gap_notes, ranking, reported, withdrawn
+from .tables import TextTable, gap_notes, ranking, reported, withdrawn
 
 VERDICT = "#", "95% interval", "vs best", "notes"
 GAP = "gap", "its interval", "p", "ASO", "possible ranks", "chance", "chance p"
 
 
-def sections(board: Board, *, reported_scores: int) -> list[Table]:
+def sections(board: Board, *, reported_scores: int) -> list[TextTable]:
     """`reported_scores` is how many metrics the literature's table has room for."""
     whole = ranking(board)
     against = "Against the best row, and chance" if board.pairs else "Against chance"
@@ -23,7 +23,7 @@ def sections(board: Board, *, reported_scores: int) -> list[Table]:
     return [table for table in found if len(table.headers) > 1]
 
 
-def _with_footnotes(table: Table) -> Table:
+def _with_footnotes(table: TextTable) -> TextTable:
     """With a number in the place of each note, which is the last cell of its row."""
     if "note" not in table.headers:
         return table

@@ -15,16 +15,16 @@ from ..board import Board, Metric, Reported, Row
 BY_FOLD = "Where a source averages its folds, so does our side of the difference."
 
 
-class Table(NamedTuple):
+class TextTable(NamedTuple):
     title: str
     headers: list[str]
     rows: list[list[str]]
     notes: Sequence[str] = ()
 
-    def only(self, headers: Container[str]) -> "Table":
+    def only(self, headers: Container[str]) -> "TextTable":
         return self.without([name for name in self.headers if name not in headers])
 
-    def without(self, headers: Container[str]) -> "Table":
+    def without(self, headers: Container[str]) -> "TextTable":
         kept = [column for column, name in enumerate(self.headers) if name not in headers]
         names, *rows = ([row[column] for column in kept] for row in [self.headers, *self.rows])
         return self._replace(headers=names, rows=rows)
@@ -64,7 +64,7 @@ def warnings(board: Board) -> list[str]:
     return [line for line, true in applies.items() if true]
 
 
-def ranking(board: Board) -> Table:
+def ranking(board: Board) -> TextTable:
     main, *others = ranked_metrics(board)
     against_best = board.against_best()
     rows = []
@@ -162,7 +162,7 @@ def remarks(row: Row) -> list[str]:
     ]
 
 
-def withdrawn(board: Board) -> Table:
+def withdrawn(board: Board) -> TextTable:
     rows = [
         {
             "model": row.label,
@@ -175,7 +175,7 @@ def withdrawn(board: Board) -> Table:
     return table_of("No longer ranked", rows)
 
 
-def history(board: Board) -> Table:
+def history(board: Board) -> TextTable:
     rows = [
         {"revision": str(e.revision), "date": e.date, "change": e.action, "row": e.row}
         | {"why": e.reason}
@@ -184,7 +184,7 @@ def history(board: Board) -> Table:
     return table_of("History", rows)
 
 
-def reported(board: Board, room: int) -> Table:
+def reported(board: Board, room: int) -> TextTable:
     """With the first `room` metrics, and any other without which a row would have no score."""
     every = reported_metrics(board)
     names = every[:room]
@@ -275,10 +275,10 @@ def aso_text(eps_min: float | None) -> str:
     return "" if eps_min is None else f"{eps_min:.2f}"
 
 
-def table_of(title: str, rows: Sequence[dict[str, str]], notes: Sequence[str] = ()) -> Table:
+def table_of(title: str, rows: Sequence[dict[str, str]], notes: Sequence[str] = ()) -> TextTable:
     """Without the columns that are empty."""
     headers = [name for name in (rows[0] if rows else ()) if any(row[name] for row in rows)]
-    return Table(title, headers, [[row[name] for name in headers] for row in rows], notes)
+    return TextTable(title, headers, [[row[name] for name in headers] for row in rows], notes)
 
 
 def _spread(board: Board, name: str, mean: float | None, std: float | None) -> str:

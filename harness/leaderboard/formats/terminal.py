@@ -8,7 +8,7 @@ from tabulate import tabulate
 from ...escaping import visible
 from ..board import Board
 from .sections import sections
-from .tables import Table, facts, number, title, verdict_text, warnings
+from .tables import TextTable, facts, number, title, verdict_text, warnings
 
 WIDTH = 100
 PROSE = {"model", "notes", "method", "source", "why"}  # the columns that may wrap
@@ -47,10 +47,10 @@ def leaders_text(boards: Sequence[Board]) -> str:
                 cells = str(row.rank), label, score, verdict_text(row.standing)
                 lines.append([*([""] * len(names) if position else names), *cells])
     headers = ["task", "protocol", "metric", "#", "model", "score", "vs best"]
-    return _table_text(Table("The first rows and the best floor of each board", headers, lines))
+    return _table_text(TextTable("The first rows and the best floor of each board", headers, lines))
 
 
-def _table_text(table: Table) -> str:
+def _table_text(table: TextTable) -> str:
     cells = [[visible(cell) for cell in row] for row in [table.headers, *table.rows]]
     widths = _widths(cells)
     wrapped = [
@@ -62,7 +62,7 @@ def _table_text(table: Table) -> str:
 
 
 def _widths(cells: list[list[str]]) -> list[int]:
-    """The widest prose gives way until the table fits. A word is never broken."""
+    """Narrow the widest text column until the table fits. A word is never broken."""
     columns = list(zip(*cells, strict=True))
     widths = [max(len(name) + 2, *map(len, rest)) for name, *rest in columns]
     least = {

@@ -21,7 +21,7 @@ HERE = Path(__file__).parent
 ASSETS = "site.css", "site.js"
 
 
-class Meeting(NamedTuple):
+class HeadToHead(NamedTuple):
     """A pair's verdict, as one of its two rows sees it. Formatted here, as templates are slow."""
 
     outcome: str  # ahead, behind, tied or untested
@@ -43,7 +43,7 @@ def site_files(boards: Sequence[Board], heading: str) -> Iterator[tuple[str, str
         yield name, (HERE / name).read_text(encoding="utf-8")
     yield page("index.html", "overview.jinja", boards=boards)
     for board in boards:
-        meetings = _meetings(board)
+        meetings = _head_to_heads(board)
         yield page(f"{board.folder}/board.html", "board.jinja", board=board, meetings=meetings)
         for row in board.rows:
             path = f"{board.folder}/{row_page(row)}"
@@ -54,14 +54,14 @@ def row_page(row: Row) -> str:
     return f"models/{row.id}.html"
 
 
-def _meetings(board: Board) -> dict[str, dict[str, Meeting]]:
+def _head_to_heads(board: Board) -> dict[str, dict[str, HeadToHead]]:
     """By a row's id, then by the other's."""
-    meetings: dict[str, dict[str, Meeting]] = defaultdict(dict)
+    meetings: dict[str, dict[str, HeadToHead]] = defaultdict(dict)
     for pair in board.pairs:
         undecided = "untested" if pair.no_verdict else "tied"
         for one, other, sign in (pair.a, pair.b, 1), (pair.b, pair.a, -1):
             outcome = {one: "ahead", other: "behind"}.get(pair.winner or "", undecided)
-            meetings[one][other] = Meeting(
+            meetings[one][other] = HeadToHead(
                 outcome,
                 tables.verdict_text(outcome),
                 tables.number(board, board.main_metric, sign * pair.difference + 0.0, "+"),
@@ -102,7 +102,7 @@ def _breakable(name: str) -> Markup:
 
 
 def _shown(value: object) -> object:
-    """Before escaping. What a macro made is a subclass of str, and is left alone."""
+    """Runs before escaping. A macro's output is a subclass of str, and is left alone."""
     if type(value) is str:
         return visible(value)
     return "" if value is None else value

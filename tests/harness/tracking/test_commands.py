@@ -162,7 +162,7 @@ def test_a_client_that_hangs_is_stopped_with_its_service(server, monkeypatch):
         with process.client_process() as call:
             call("connect")
             services.extend(p for p in psutil.Process().children(True) if p.name() == "wandb-core")
-            monkeypatch.setattr(process, "PATIENCE", 1)
+            monkeypatch.setattr(process, "STEP_TIMEOUT", 1)
             call("send_run", document(run("a", seeds=1)))
 
     with pytest.raises(process.ClientLostError, match="no answer"):
@@ -176,7 +176,7 @@ def test_a_client_that_hangs_is_stopped_with_its_service(server, monkeypatch):
     ("fault", "message"),
     [
         (lambda patch: patch.delenv("WANDB_API_KEY"), "wandb login"),
-        (lambda patch: patch.setattr(process, "PATIENCE", 0), "no answer"),
+        (lambda patch: patch.setattr(process, "STEP_TIMEOUT", 0), "no answer"),
         (lambda patch: patch.setattr(process, "ProcessPoolExecutor", None), "not callable"),
     ],
 )

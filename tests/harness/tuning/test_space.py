@@ -24,6 +24,11 @@ def test_the_draws_are_pinned_so_that_an_upgrade_cannot_move_a_published_row_unn
         {"c": 15.7, "features.points": 64},
         {"c": 38.3, "features.points": 256},
     ]
+    other_kinds = {"cells": Range(3, 40, log=True), "fused_width": Range(8, 64)}
+    assert drawn(other_kinds | {"fusion": ("mfb",), "weight_decay": Range(0, 1)}, 2) == [
+        {"cells": 12, "fused_width": 48, "fusion": "mfb", "weight_decay": 0.603},
+        {"cells": 11, "fused_width": 32, "fusion": "mfb", "weight_decay": 0.646},
+    ]
 
 
 def test_the_parameter_decides_whether_numbers_are_whole():
