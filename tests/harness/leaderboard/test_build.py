@@ -9,7 +9,7 @@ import pytest
 from simulated import metric, run
 
 from harness.leaderboard import build
-from harness.leaderboard.board import rounded
+from harness.leaderboard.board import FORMAT, rounded
 from harness.registry import installed
 
 CHECK = "leaderboard", "build", "--check"
@@ -84,7 +84,7 @@ def test_an_edited_or_missing_row_is_an_error(project):
 
 def test_a_later_format_asks_for_an_upgrade(project):
     project.publish(run("a"))
-    project.file("ledger.json").write_text(json.dumps({"format": 2}))
+    project.file("ledger.json").write_text(json.dumps({"format": FORMAT + 1}))
     assert "upgrade bench" in project.bench(*CHECK, status=2)
 
 
