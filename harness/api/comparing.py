@@ -14,7 +14,8 @@ from ..leaderboard.ledger import Ledger, ledgers
 from ..leaderboard.pairs import judge_entries
 from ..registry import installed
 from ..results.store import Store
-from ..runner.config import RESULTS, Names, expand_home, split_names
+from ..runner.config import RESULTS
+from ..runner.parsing import Names, expand_home, split_names
 from ..specs.base import load
 from ..specs.metric import MetricSpec
 from ..specs.model import ModelSpec

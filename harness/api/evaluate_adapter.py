@@ -16,7 +16,7 @@ import numpy as np
 
 from ..errors import BenchError, UnavailableError
 from ..results.predictions import Predictions
-from ..runner.config import parse_value
+from ..runner.parsing import parse_value
 from ..specs.metric import MetricSpec
 from ..specs.task import Target
 

@@ -12,7 +12,8 @@ from ..results.finding import find_runs
 from ..results.run import Run
 from ..results.scores import Score, score_run
 from ..results.store import Store
-from ..runner.config import RESULTS, Names, expand_home, split_names
+from ..runner.config import RESULTS
+from ..runner.parsing import Names, expand_home, split_names
 from ..statistics.chance import Chance, chance_of_run
 from .metrics import Metrics
 

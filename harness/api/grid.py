@@ -9,7 +9,8 @@ from typing import Any
 from ..data.text import read_text
 from ..errors import BenchError, Problems
 from ..kit.model_file import names_a_file
-from ..runner.config import ExecutionOptions, RunConfig, split_names
+from ..runner.config import ExecutionOptions, RunConfig
+from ..runner.parsing import split_names
 from ..runner.plan import Plan
 from ..specs.model import Values, merge, nested
 from .evaluate_adapter import PREFIX

@@ -8,7 +8,7 @@ from ..external.hard_labels import scorable
 from ..registry import installed
 from ..results.records import RunRecord
 from ..results.scorer import Scorer
-from ..runner.config import Names, split_names
+from ..runner.parsing import Names, split_names
 from ..specs.metric import MetricSpec
 from ..specs.task import Target
 from .evaluate_adapter import PREFIX, evaluate_metrics

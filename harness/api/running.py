@@ -61,8 +61,10 @@ def metrics_of(plan: Plan, options: ExecutionOptions) -> Metrics:
 
 
 def run_plan(plan: Plan, options: ExecutionOptions, *, isolated: bool = True) -> RunReport:
-    """Keys cover the code on disk. A long-lived process, such as a notebook's, may hold an older
-    or a patched copy, so units are `isolated` in a new one.
+    """Compute what the store lacks.
+
+    Keys cover the code on disk. A long-lived process, such as a notebook's, may hold an older or a
+    patched copy, so units are `isolated` in a new one.
     """
     metrics = metrics_of(plan, options)
     check_resources(options)

@@ -1,15 +1,15 @@
 """What the subcommands share: options, the registry and ways to print."""
 
 import json
-import os
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Iterable, Sequence
-from pathlib import Path
 
 from ..registry import Registry, installed
+from ..runner.parsing import expand_home
 
 Handler = Callable[[Namespace], int | None]  # its exit status; None is 0
+path = expand_home  # the type of a path argument
 
 
 def registry() -> Registry:
@@ -41,10 +41,6 @@ def add_published(
     parser.add_argument(
         "--published", type=path, metavar="DIR", help=f"the published folder (default: {default})"
     )
-
-
-def path(text: str) -> Path:
-    return Path(os.path.expanduser(text))  # noqa: PTH111 - pathlib raises for an unknown ~user
 
 
 def positive(text: str) -> int:

@@ -11,7 +11,7 @@ from ..errors import plural
 from ..escaping import visible
 from ..leaderboard.formats.tables import p_text, table_of
 from ..leaderboard.formats.terminal import WIDTH
-from ..runner.config import split_names
+from ..runner.parsing import split_names
 from ..specs.metric import MetricSpec
 from .common import (
     add_json,

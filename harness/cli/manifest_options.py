@@ -1,11 +1,11 @@
 """The options that say how to read a manifest."""
 
 import math
-import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from ..errors import BenchError
 from ..manifest.options import ALL_ROLES, ManifestOptions, flag
+from ..runner.parsing import split_names
 
 
 def add_manifest_options(parser: ArgumentParser) -> None:
@@ -33,7 +33,7 @@ def add_manifest_options(parser: ArgumentParser) -> None:
         help="the rate of plain-text EEG; other formats are resampled to it",
     )
     add("--encoding", metavar="NAME", help="of text that is not Unicode (default: cp1252)")
-    add("--language", type=_language, metavar="CODE", help="of the speech or text, such as en")
+    add("--language", type=str.lower, metavar="CODE", help="of the speech or text, such as en")
     add("--regression", action="store_true", help="the label is a number to predict")
     add("--classification", action="store_true", help="the label's many numbers are classes")
     add("--positive", metavar="CLASS", help="of two classes, the disorder")
@@ -55,7 +55,7 @@ def manifest_options(args: Namespace) -> ManifestOptions:
 
 
 def name_list(text: str) -> tuple[str, ...]:
-    if not (names := tuple(name.strip() for name in text.split(",") if name.strip())):
+    if not (names := tuple(split_names(text))):
         raise ArgumentTypeError("give at least one name")
     return names
 
@@ -68,9 +68,3 @@ def sampling_rate(text: str) -> float:
     if not 1 <= rate < math.inf:
         raise ArgumentTypeError(f"{text!r} is not a rate in Hz, such as 256 or 173.61")
     return rate
-
-
-def _language(text: str) -> str:
-    if not re.fullmatch(r"[a-z]{2,3}", text.lower()):
-        raise ArgumentTypeError(f"{text!r} is not an ISO 639 code, such as en or de")
-    return text.lower()

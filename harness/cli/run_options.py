@@ -7,7 +7,8 @@ from typing import Any, Literal, get_args, get_origin
 
 from ..errors import BenchError
 from ..manifest.options import ManifestOptions
-from ..runner.config import ExecutionOptions, RunConfig, parse_value
+from ..runner.config import ExecutionOptions, RunConfig
+from ..runner.parsing import parse_value
 from ..runner.resources import CLUSTER_OPTIONS
 from ..specs.model import Values, merge, nested
 from .common import add_json

@@ -10,8 +10,9 @@ from ..errors import BenchError, plural
 from ..escaping import visible
 from ..leaderboard.entry import setting
 from ..registry import installed
-from ..runner.config import RunConfig, parse_value
+from ..runner.config import RunConfig
 from ..runner.execute import missing_units
+from ..runner.parsing import parse_value
 from ..specs.model import Values
 from ..specs.range import Range
 from ..tracking.process import require_libraries

@@ -1,7 +1,5 @@
 """The options of a run. The flags, the Python keywords and a grid's keys all follow from here."""
 
-import json
-import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import fields
 from functools import partial
@@ -17,27 +15,9 @@ from ..results.store import Store
 from ..specs.base import Frozen
 from ..specs.model import ModelSpec, Profile, Values, nested
 from ..specs.task import TaskSpec
+from .parsing import expand_home, split_names
 
 RESULTS = Path("results")
-
-Names = str | Sequence[str]  # a string may be a comma list
-
-
-def split_names(names: Names) -> list[str]:
-    lists = [names] if isinstance(names, str) else names
-    return [word.strip() for text in lists for word in text.split(",") if word.strip()]
-
-
-def parse_value(written: str) -> Any:
-    """A value as people type it: JSON, or else a string."""
-    try:
-        return json.loads(written)
-    except ValueError:
-        return written
-
-
-def expand_home(path: Path | str) -> Path:
-    return Path(os.path.expanduser(path))  # noqa: PTH111 - pathlib raises for an unknown ~user
 
 
 def _comma_list(value: object) -> object:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
+from importlib import import_module
 
 from ..escaping import visible
 from ..results.records import FailureRecord
@@ -12,7 +13,8 @@ from ..results.run import Run, Unit
 from ..results.store import Store
 from .attempt import OnStep, Reply, WorkerFailure, attempt
 from .config import ExecutionOptions
-from .executors import Replies, dispatch
+from .executors import Replies
+from .executors.packing import JobPacker
 from .planned import PlannedRun
 from .progress import Progress
 from .reasons import why_again
@@ -87,10 +89,12 @@ class _Scheduler:
             self._wait_for_other_commands()
 
     def _round(self) -> Replies:
+        jobs, options = self._jobs(), self.options
         if self.in_process:
-            store = self.options.store
-            return ((job, attempt(job, store, self._watch(job))) for job in self._jobs())
-        return dispatch(self._jobs(), self.runs, self.options, self._watch)
+            return ((job, attempt(job, options.store, self._watch(job))) for job in jobs)
+        packer = JobPacker(lambda key: self.runs[key].examples, options.results, options.timeout)
+        executor = import_module(f"{__package__}.executors.{options.executor}")
+        return executor.run(jobs, packer, options, self._watch)
 
     def _jobs(self) -> Iterator[Job]:
         device, threads = self.options.device, unit_threads(self.options)

@@ -17,6 +17,10 @@ from .planned import PlannedRun, needs_transcripts, plan_run
 from .prepare import prepare
 
 
+class IncompatibleError(BenchError):
+    """The task lacks an input or a target that the model needs."""
+
+
 @dataclass(frozen=True)
 class Skipped:
     task: str
@@ -104,10 +108,6 @@ def check_compatible(task: TaskSpec, model: ModelSpec, config: RunConfig) -> Non
     if reason := model.misfit(task, model.params_for(task, config.profile, config.set)):
         only_its = "" if task.corpus.access == "own" else f" --task {task.name}"
         raise IncompatibleError(f"{reason}. See `bench list models{only_its}`.")
-
-
-class IncompatibleError(BenchError):
-    """The task lacks an input or a target that the model needs."""
 
 
 def check_transcription(pairs: Iterable[tuple[TaskSpec, ModelSpec]], config: RunConfig) -> None:

@@ -34,8 +34,10 @@ AROUND_EVERY_MODEL = (Dataset.__module__, Job.__module__)
 
 @dataclass(frozen=True, eq=False)
 class PlannedRun:
-    """Transcripts are part of a run's inputs and key, so `examples`, `record` and `job` make any
-    that are missing. Code that must do no work, such as a dry run, reads `preview` instead.
+    """A run that has passed every check.
+
+    Transcripts are part of its inputs and key, so `examples`, `record` and `job` make any that are
+    missing. Code that must do no work, such as a dry run, reads `preview` instead.
     """
 
     data: PreparedTask

@@ -18,12 +18,21 @@ from harness import BenchError, Checkpoint, UnavailableError
 from harness.cli.run_report import report_plan
 from harness.registry import Selection
 from harness.results.store import Store
-from harness.runner.plan import make_plan
+from harness.runner.execute import execute
+from harness.runner.plan import Plan, make_plan
 from harness.settings import cache_dir
 from harness.transcription import choose
 from harness.transcription.whisper import WhisperTranscripts
 
 READER = toys.model(inputs=("text",))
+
+
+class Constant(toys.Model):
+    def fit(self, train, validation):
+        pass
+
+    def predict(self, inputs):
+        return [[0.5, 0.5]] * len(inputs)
 
 
 def words(audio):
@@ -151,6 +160,20 @@ def test_a_dry_run_transcribes_nothing_and_knows_the_key_once_it_can(
     assert (dry_run()["to_transcribe"], heard) == (18, [])
     key = plan(task, transcriber=whisper).runs[0].record.identity.key
     assert dry_run().items() >= {"to_transcribe": 0, "key": key}.items()
+
+
+def test_a_run_that_was_previewed_is_stored_under_the_key_of_its_texts(
+    samples, whisper, heard, tmp_path
+):
+    model = toys.model(Constant, inputs=("text",))
+    planned = plan(recordings.task(samples), models=[model], transcriber=whisper, dry_run=True)
+    (run,) = Plan.joined([planned]).runs
+    assert (run.preview.identity.transcripts.endswith("(yet to be made)"), heard) == (True, [])
+
+    (executed,) = execute([run], toys.config(results=tmp_path / "results", device="cpu"))
+    (stored,) = Store(tmp_path / "results").runs()
+    assert "(texts " in stored.record.identity.transcripts
+    assert (stored.missing, executed.failed, len(heard)) == ([], [], 18)
 
 
 def test_cached_transcripts_need_no_torch(samples, whisper):
