@@ -23,7 +23,7 @@ class Correlations(NamedTuple):
 
 
 @dataclass
-class Report:
+class AnalysisReport:
     task: TaskSpec
     metric: MetricSpec  # of the subgroups
     synthetic: bool = False
@@ -38,7 +38,7 @@ class Report:
 
     @contextmanager
     def attempt(self, part: str) -> Iterator[None]:
-        """If the block needs what is not there, say so, and go on after it."""
+        """If the block needs something unavailable, record the part as skipped and go on."""
         try:
             yield
         except UnavailableError as error:

@@ -1,15 +1,15 @@
 """What the subcommands share: options, the registry and ways to print."""
 
 import json
-import os
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Iterable, Sequence
-from pathlib import Path
 
 from ..registry import Registry, installed
+from ..runner.parsing import expand_home
 
 Handler = Callable[[Namespace], int | None]  # its exit status; None is 0
+path = expand_home  # the type of a path argument
 
 
 def registry() -> Registry:
@@ -20,7 +20,7 @@ def registry() -> Registry:
 
 
 def actions_of(parser: ArgumentParser) -> Callable[[Handler, str], ArgumentParser]:
-    """What adds an action, such as `bench data fetch`, under its handler's name."""
+    """Returns a function that adds an action, such as `bench data fetch`, named as its handler."""
     actions = parser.add_subparsers(required=True, metavar="ACTION")
 
     def action(handler: Handler, summary: str) -> ArgumentParser:
@@ -35,30 +35,12 @@ def add_json(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON document")
 
 
-def add_data(parser: ArgumentParser) -> None:
-    parser.add_argument("--data", type=path, metavar="PATH", help="the corpus: a folder or archive")
-
-
-def add_results(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--results",
-        type=path,
-        default=Path("results"),
-        metavar="DIR",
-        help="where predictions are stored (default: results)",
-    )
-
-
 def add_published(
     parser: ArgumentParser, default: str = "leaderboards, and the boards installed with bench"
 ) -> None:
     parser.add_argument(
         "--published", type=path, metavar="DIR", help=f"the published folder (default: {default})"
     )
-
-
-def path(text: str) -> Path:
-    return Path(os.path.expanduser(text))  # noqa: PTH111 - pathlib raises for an unknown ~user
 
 
 def positive(text: str) -> int:
@@ -68,7 +50,7 @@ def positive(text: str) -> int:
 
 
 def note(text: str) -> None:
-    """Say something beside the result, so that standard output holds only that."""
+    """Print to standard error, so that standard output holds only the result."""
     print(text, file=sys.stderr)
 
 

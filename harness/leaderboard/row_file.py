@@ -1,4 +1,4 @@
-"""A published row: a run with all that is private or bulky taken out, as gzipped JSON."""
+"""What is published of a run: all that is private or bulky is taken out."""
 
 import math
 import re
@@ -17,7 +17,7 @@ from .summary import board_metrics
 
 OWN_TASK = "own"  # what every manifest is published as; its fingerprint tells it from others
 CURVE_POINTS = 50
-DIGITS = (5, 7, 10)  # tried in turn for the predictions; if none will do, they stay whole
+DIGITS = (5, 7, 10)  # tried in turn for the predictions; if none will do, nothing is rounded
 TOLERANCE = 1e-6  # how far that may move any score
 
 # From where a path starts to the end of the text, since a path may hold spaces.
@@ -28,46 +28,35 @@ LOCAL_PATH = re.compile(
 
 
 class RowFile(Frozen):
+    """The JSON schema of a published entry. Its id is the file's name."""
+
     format: int = FORMAT
     key: str
     record: RunRecord
     units: list[UnitRecord]
     summary: Summary | None  # if the corpus is not open; then no unit has its output
 
-    @staticmethod
-    def of(entry: Entry) -> "RowFile":
-        run = entry.run
-        is_open = run.record.access == "open"
-        truth = (
-            _anonymous(run.record.truth)
-            if is_open
-            else [Truth(ids=[], groups=[], targets=[]) for _ in run.folds]
-        )
-        units = [
-            unit.model_copy(
-                update={
-                    "output": unit.output if is_open else [],
-                    "curve": thinned(unit.curve) if unit.fold == 0 else [],
-                }
-            )
-            for _, unit in sorted((_compact(run) if is_open else run).units.items())
-        ]
-        return RowFile(
-            key=entry.key,
-            record=without_paths(run.record).model_copy(
-                update={"truth": truth, "seeds": len(run.seeds)}
-            ),
-            units=units,
-            summary=None if is_open else entry.summary,
-        )
 
-    def entry(self, id_: str) -> Entry:
-        units = {(unit.seed, unit.fold): unit for unit in self.units}
-        return Entry(id_, self.key, Run(self.record, units), self.summary)
+def publishable(entry: Entry) -> Entry:
+    """Without paths or sample ids. If the corpus is not open, a summary replaces predictions."""
+    run, is_open = entry.run, entry.record.access == "open"
+    withheld = [Truth(ids=[], groups=[], targets=[]) for _ in run.folds]
+    truth = _anonymous(run.record.truth) if is_open else withheld
+    record = without_paths(run.record).model_copy(update={"truth": truth, "seeds": len(run.seeds)})
+    units = {
+        at: unit.model_copy(
+            update={
+                "output": unit.output if is_open else [],
+                "curve": thinned(unit.curve) if unit.fold == 0 else [],
+            }
+        )
+        for at, unit in sorted((_compact(run) if is_open else run).units.items())
+    }
+    return Entry(entry.id, entry.key, Run(record, units), None if is_open else entry.summary)
 
 
 def same_score(a: float, b: float) -> bool:
-    """Equal but for the compacting of predictions and the rounding of both scores."""
+    """Whether two scores are equal, allowing for rounded predictions and scores."""
     return abs(a - b) < 3 * TOLERANCE
 
 
@@ -105,7 +94,7 @@ def _anonymous(truth: list[Truth]) -> list[Truth]:
     ]
 
 
-def as_compact_as(published: Run, run: Run) -> Run:
+def with_precision_of(published: Run, run: Run) -> Run:
     """`run` with as few digits as the published run has, since ties can move a rank metric."""
     fitting = (digits for digits in DIGITS if _with_digits(published, digits) == published)
     return _with_digits(run, digits) if (digits := next(fitting, None)) else run

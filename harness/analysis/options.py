@@ -1,4 +1,4 @@
-"""What the user asks of an analysis."""
+"""The options of `bench analyze`."""
 
 from collections.abc import Mapping, Set
 from dataclasses import dataclass, field
@@ -9,7 +9,7 @@ PARTS = (*LANGUAGE_PARTS, "subgroups")
 
 
 @dataclass(frozen=True)
-class Request:
+class AnalysisOptions:
     parts: Set[str] = frozenset(PARTS)
     data: Path | None = None
     protocol: str | None = None
