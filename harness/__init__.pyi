@@ -4,6 +4,9 @@ from .api.frames import load_results as load_results
 from .api.grid import run_grid as run_grid
 from .api.running import run as run
 from .api.searching import tune as tune
+from .composing import EnsembleParams as EnsembleParams
+from .composing import EnsembleSpec as EnsembleSpec
+from .composing import ModelNames as ModelNames
 from .data.audio import Audio as Audio
 from .data.audio import join_audio as join_audio
 from .data.audio import read_audio as read_audio
@@ -26,6 +29,7 @@ from .data.tables import read_rows as read_rows
 from .data.tables import read_table as read_table
 from .data.text import read_text as read_text
 from .data.turns import Turn as Turn
+from .ensemble import EnsembleModel as EnsembleModel
 from .errors import BenchError as BenchError
 from .errors import Problems as Problems
 from .errors import UnavailableError as UnavailableError

@@ -43,6 +43,11 @@ class EstimatorModel(Model[P]):
     ...         return LogisticRegression()
     """
 
+    @property
+    def needs_validation(self) -> bool:
+        """False, unless a subclass has its own `fit`, which may select something on that part."""
+        return type(self).fit is not EstimatorModel.fit
+
     @abstractmethod
     def features(self, inputs: Inputs) -> Any:
         """The estimator's input, one row per sample. Fitted steps belong in the estimator."""

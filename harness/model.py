@@ -111,6 +111,11 @@ class Model(ABC, Generic[P]):
         self.params = params
         self.context = context
 
+    @property
+    def needs_validation(self) -> bool:
+        """Whether `fit` needs a validation part. If not, an ensemble may give it an empty one."""
+        return True
+
     @abstractmethod
     def fit(self, train: Examples, validation: Examples) -> None:
         """Train. A model that selects nothing on `validation` may train on it too."""

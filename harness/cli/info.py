@@ -92,9 +92,9 @@ def _parameters(spec: ModelSpec, task: str) -> Iterator[list[str]]:
     profiles = [
         spec.resolve(task, profile).model_dump(mode="json") for profile in get_args(Profile)
     ]
-    for name in spec.params.model_fields:
+    for name in profiles[0]:
         paper, *others = (
-            value if isinstance(value := values[name], str) else json.dumps(value)
+            value if isinstance(value := values.get(name), str) else json.dumps(value)
             for values in profiles
         )
         cells = [paper, *("" if other == paper else other for other in others)]

@@ -19,7 +19,7 @@ from .syntax import Source, read_source
 BOOKKEEPING = (
     *("harness.atomic", "harness.data.file_cache", "harness.errors", "harness.hooks"),
     *("harness.identity", "harness.results.records", "harness.runner.provenance"),
-    "harness.settings",
+    *("harness.registry", "harness.settings"),
 )
 # These call a library only for a model that imports it too: torch, and the Hub's client.
 LIBRARIES_NOT_COUNTED = ("harness.devices", "harness.specs.checkpoint")

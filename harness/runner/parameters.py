@@ -10,6 +10,7 @@ from pydantic_core import to_jsonable_python
 from ..digests import digest_path
 from ..errors import BenchError
 from ..specs.checkpoint import Checkpoint
+from ..specs.params import Params
 
 
 def pin(value: Any, pinned: Callable[[Checkpoint], Checkpoint] = Checkpoint.pinned) -> Any:
@@ -37,6 +38,8 @@ def describe(value: Any) -> Any:
             return str(value)
         case Path() | str() if _names_a_file(value):
             return f"local@{digest_path(Path(value))}"
+        case Params():
+            return describe(value.stored())
         case BaseModel() | Mapping():
             return {str(key): describe(item) for key, item in dict(value).items()}
         case list() | tuple():

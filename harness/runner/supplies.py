@@ -12,14 +12,20 @@ from ..errors import UnavailableError
 from ..specs.checkpoint import Checkpoint
 from ..specs.model import Values
 from ..specs.params import Params
+from .parameters import describe
 
 M = TypeVar("M", bound=BaseModel)
 
 
 def differences(params: Params, preset: Params, described: Values) -> Values:
     """The parameters that are not the preset's, as `described`, under the keys of `--set`."""
-    paths = (path for path, *_ in _changes(params, preset))
-    return {".".join(path): reduce(getitem, path, described) for path in paths}
+    # `described` omits an ensemble's members where they are the default ones.
+    return {
+        ".".join(path): describe(value)
+        if path[-1] == "members"
+        else reduce(getitem, path, described)
+        for path, value, *_ in _changes(params, preset)
+    }
 
 
 def only_supplies(params: Params, preset: Params) -> bool:
@@ -34,8 +40,9 @@ def only_supplies(params: Params, preset: Params) -> bool:
 
 def _changes(params: M, preset: M) -> Iterator[tuple[list[str], object, object, M]]:
     """Each change, however deep: its path, its value, the preset's, and `params` without it."""
+    baseline = params.baseline(preset) if isinstance(params, Params) else dict(preset)
     for name, value in params:
-        usual = getattr(preset, name)
+        usual = baseline[name]
         if isinstance(value, BaseModel) and type(value) is type(usual):
             for path, inner, inner_usual, undone in _changes(value, usual):
                 yield [name, *path], inner, inner_usual, params.model_copy(update={name: undone})

@@ -53,8 +53,8 @@ def load_model(
     """`spec` is the installed model that the card names. The folder cannot choose the code."""
     card = read_card(folder)
     _check_digests(folder, card)
-    code = code_of([*spec.source_modules, *_harness_modules(card)])
     params = saved_parameters(spec, card.identity, locations or {})
+    code = code_of([*spec.modules_for(params), *_harness_modules(card)])
     try:
         with redirect_stdout(sys.stderr):
             model = restore(folder, card, spec, params, device)
@@ -79,7 +79,7 @@ def load_model(
 def restore(folder: Path, card: Card, spec: ModelSpec, params: Params, device: str) -> Model[Any]:
     context = Context(card.target, card.auxiliary, card.seed, card.identity.language, device)
     model = seeded_model(load(spec.implementation), params, context)
-    Unpacker(folder, model, Trust(spec)).restore()
+    Unpacker(folder, model, Trust(spec, params)).restore()
     return model
 
 

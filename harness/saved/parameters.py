@@ -20,7 +20,7 @@ def saved_parameters(
 ) -> Params:
     """The parameters of training, with the files at `locations`, or as in `known` or the preset."""
     saved = identity.parameters
-    preset = known or spec.resolve(identity.task, identity.profile)
+    preset = known or spec.resolve(identity.task, identity.profile, spec.member_choice(saved))
     if fixed := sorted(locations.keys() - {key.split(".")[0] for key in _local(saved)}):
         raise BenchError(
             f"--set only says where a model's files are. {fixed[0]} is fixed by training."

@@ -33,7 +33,7 @@ def check_sameness(
             return Finding(_mismatch(found, changes_since(card, code)), True)
         if found.is_informative:
             return Finding(None, True)
-    return Finding(_declared_change(card, spec, code), False)
+    return Finding(_declared_change(card, spec.composed(model.params), code), False)
 
 
 def changes_since(card: Card, code: Code) -> list[str]:

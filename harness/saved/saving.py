@@ -41,7 +41,7 @@ def save_model(
     def reload_problems(shapes: Mapping[Any, Any]) -> list[str]:
         for path in set(folder.iterdir()) - probe_files:
             path.unlink()
-        packer = Packer(model, Trust(spec), seen, shapes)
+        packer = Packer(model, Trust(spec, model.params), seen, shapes)
         packer.write(folder)
         try:
             params = saved_parameters(spec, card.identity, {}, known=model.params)

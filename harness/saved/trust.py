@@ -11,6 +11,7 @@ from skops.io import get_untrusted_types
 
 from ..identity import code_of
 from ..specs.model import ModelSpec
+from ..specs.params import Params
 
 # Saved like the plugin's own. skops would take 40 MB and five seconds for a vocabulary.
 TAKEN_APART = (
@@ -48,10 +49,10 @@ INERT_NODES = ("DTypeNode", "FunctionNode", "ObjectNode", "PartialNode", "TreeNo
 
 
 class Trust:
-    """The model's own source, which the user has installed, and a short list from libraries."""
+    """The installed source of the model and its members, and a short list from libraries."""
 
-    def __init__(self, spec: ModelSpec) -> None:
-        self.modules = {*code_of(spec.source_modules).outside_harness, *TAKEN_APART}
+    def __init__(self, spec: ModelSpec, params: Params) -> None:
+        self.modules = {*code_of(spec.modules_for(params)).outside_harness, *TAKEN_APART}
 
     def find(self, name: str) -> Any:
         """The class or function "module.name", or None. Only a trusted module is ever imported."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from fnmatch import fnmatchcase
+from functools import reduce
 from typing import Any, Literal, Self
 
 from pydantic import Field
@@ -44,6 +45,14 @@ class ModelSpec(Spec):
         """Where its code starts, when it runs with `params`."""
         return self.source_modules
 
+    def composed(self, params: Params) -> Self:
+        """The spec as it is with `params`. An ensemble's inputs and version follow its members."""
+        return self
+
+    def member_choice(self, values: Mapping[str, Any]) -> Values:
+        """Those of `values` that choose an ensemble's members, or leave one out."""
+        return {}
+
     def params_for(
         self, task: TaskSpec, profile: Profile = "paper", overrides: Values | None = None
     ) -> Params:
@@ -58,23 +67,24 @@ class ModelSpec(Spec):
         self, task: str = "", profile: Profile = "paper", overrides: Values | None = None
     ) -> Params:
         """The parameters that this model runs with."""
-        fields = self.params.model_fields
+        values = merge(self.preset_values(task, profile), overrides or {})
+        return self.params.checked(values, self.name)
+
+    def preset_values(self, task: str, profile: Profile) -> Values:
+        """The parameters' values before the user's overrides."""
+        # Starting from the defaults lets a layer change one entry of a mapping and keep the rest.
+        defaults = {
+            name: field.get_default(call_default_factory=True)
+            for name, field in self.params.model_fields.items()
+            if not field.is_required()
+        }
         layers = [
             self.values,
             *(values for tasks, values in self.per_task.items() if fnmatchcase(task, tasks)),
             self.params.smoke if profile == "smoke" else {},
             self.profiles.get(profile, {}),
-            overrides or {},
         ]
-        # Starting from the defaults lets a layer change one entry of a mapping and keep the rest.
-        values = {
-            name: field.get_default(call_default_factory=True)
-            for name, field in fields.items()
-            if not field.is_required()
-        }
-        for layer in layers:
-            values = merge(values, layer)
-        return self.params.checked(values, self.name)
+        return reduce(merge, layers, defaults)
 
     def misfit(self, task: TaskSpec, params: Params | None = None) -> str | None:
         """Why this model cannot run on `task`, or None if it can."""

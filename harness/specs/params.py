@@ -3,7 +3,8 @@
 from collections.abc import Collection, Mapping
 from typing import Any, ClassVar, Self
 
-from pydantic import ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic_core import ErrorDetails
 
 from ..errors import BenchError, unknown
 from .base import Frozen
@@ -28,8 +29,16 @@ class Params(Frozen):
         try:
             return cls(**values)
         except ValidationError as error:
-            causes = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
+            causes = (_cause(each) for each in error.errors())
             raise BenchError(f"{owner}: {'; '.join(causes)}.") from error
+
+    def stored(self) -> dict[str, Any]:
+        """The values that a result's key and a saved model hold."""
+        return dict(self)
+
+    def baseline(self, preset: BaseModel) -> dict[str, Any]:
+        """The values to compare these with, to tell what the user changed in `preset`."""
+        return dict(preset)
 
     def given(self, inputs: Collection[str]) -> Self:
         """Without what only serves other inputs, so that no row names a backbone it never used."""
@@ -41,3 +50,8 @@ class Params(Frozen):
 
     def check_available(self) -> None:
         """Raise `UnavailableError` if the user has yet to supply something, such as a lexicon."""
+
+
+def _cause(error: ErrorDetails) -> str:
+    place, message = ".".join(map(str, error["loc"])), error["msg"].removeprefix("Value error, ")
+    return f"{place}: {message}" if place else message

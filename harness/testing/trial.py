@@ -44,10 +44,11 @@ class Trial:
     """
 
     def __init__(self, spec: ModelSpec, target: Target | None = None, **overrides: Any) -> None:
-        self.spec = spec
+        params = spec.resolve(profile="smoke", overrides=overrides)
+        # An ensemble of other members than its preset's has other inputs and targets.
+        self.spec = spec = spec.composed(params) if spec.member_choice(overrides) else spec
         self.target = target or (TWO_CLASSES if "classification" in spec.targets else NUMBER)
         self.overrides = overrides
-        params = spec.resolve(profile="smoke", overrides=overrides)
         refuse_hub_checkpoints(params)
         self.params = pin(params)
         offered = {t.name: t for task in installed().tasks for t in task.auxiliary}

@@ -1,7 +1,6 @@
 """Majority votes, of a sample's segments or of an ensemble's members."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -24,27 +23,34 @@ def majority_vote(predictions: np.ndarray) -> np.ndarray:
     return (votes + predictions.mean(axis=0)) / (len(predictions) + 1)
 
 
-class VotingModel(Model[P]):
-    """Trains its members one after another, and predicts by their majority vote."""
+class BaggingModel(Model[P]):
+    """A majority vote of identical models, each trained on its own bootstrap sample."""
+
+    @property
+    @abstractmethod
+    def size(self) -> int:
+        """How many members there are. A single member trains on all the samples."""
 
     @abstractmethod
-    def make_members(self) -> Sequence[Model[Any]]:
-        """The unfitted members, each with a `member_context`."""
-
-    def member_examples(self, train: Examples, member: Model[Any]) -> Examples:
-        """A member's training samples."""
-        return train
-
-    def member_context(self, seed: int) -> Context:
-        return replace(self.context, seed=seed, curve=[], artifacts={})
+    def make_member(self, context: Context) -> Model[Any]: ...
 
     def fit(self, train: Examples, validation: Examples) -> None:
-        self.members = self.make_members()
+        # Drawn, as consecutive seeds would make two runs share most of their members.
+        seeds = np.random.SeedSequence(self.context.seed).generate_state(self.size)
+        self.members = [
+            self.make_member(replace(self.context, seed=int(seed), curve=[], artifacts={}))
+            for seed in seeds
+        ]
         for number, member in enumerate(self.members):
             self._report_progress(member.context, number)
-            member.fit(self.member_examples(train, member), validation)
+            member.fit(self._bootstrap(train, member.context.seed), validation)
             self.context.curve += [{"member": number, **epoch} for epoch in member.context.curve]
             self.context.device_used = member.context.device_used or self.context.device_used
+
+    def _bootstrap(self, train: Examples, seed: int) -> Examples:
+        if self.size == 1:
+            return train
+        return train.take(np.random.default_rng(seed).integers(len(train), size=len(train)))
 
     def _report_progress(self, context: Context, number: int) -> None:
         """Report progress as if every member took as many steps as this one."""
@@ -55,26 +61,3 @@ class VotingModel(Model[P]):
     def predict(self, inputs: Inputs) -> np.ndarray:
         predictions = np.stack([member.predict(inputs) for member in self.members], axis=1)
         return np.array([majority_vote(of_sample) for of_sample in predictions])
-
-
-class BaggingModel(VotingModel[P]):
-    """A vote of identical models, each trained on its own bootstrap sample."""
-
-    @property
-    @abstractmethod
-    def size(self) -> int:
-        """How many members there are. A single member trains on all the samples."""
-
-    @abstractmethod
-    def make_member(self, context: Context) -> Model[Any]: ...
-
-    def make_members(self) -> list[Model[Any]]:
-        # Drawn, as consecutive seeds would make two runs share most of their members.
-        seeds = np.random.SeedSequence(self.context.seed).generate_state(self.size)
-        return [self.make_member(self.member_context(int(seed))) for seed in seeds]
-
-    def member_examples(self, train: Examples, member: Model[Any]) -> Examples:
-        if self.size == 1:
-            return train
-        random = np.random.default_rng(member.context.seed)
-        return train.take(random.integers(len(train), size=len(train)))

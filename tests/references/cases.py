@@ -4,7 +4,7 @@ A case is plain data, and is stored beside its outputs. So it can be repeated ex
 the preset's own parameters have changed.
 """
 
-from harness import Params, Recipe
+from harness import EnsembleSpec, Params, Recipe
 from harness.specs.model import merge
 
 STAND_IN = "standin:"
@@ -94,14 +94,24 @@ def trains_a_network(spec):
     return holds_a_recipe(spec.resolve(profile="smoke"))
 
 
+def _smoke_values(spec):
+    values = merge(spec.params.smoke, spec.profiles.get("smoke", {}))
+    if isinstance(spec, EnsembleSpec):
+        for key, member in spec.params.member_specs(spec.values).items():
+            if own := merge(_smoke_values(member), values.pop(member.name, {})):
+                values[key] = own
+    return values
+
+
 def _small_params(spec, task, profile):
     """The profile's parameters, at the smoke profile's sizes and with stand-ins for downloads."""
-    smoke = merge(spec.params.smoke, spec.profiles.get("smoke", {}))
     real = merge(spec.values, spec.profiles.get(profile, {}))
 
     def replaced(name, value, params):
         if isinstance(value, Params):
             return {key: replaced(key, item, value) for key, item in value}
+        if name == "members" and isinstance(value, tuple):  # an ensemble's, and not a count
+            return value
         if name == "group_lr":
             return dict.fromkeys(value, 0.003)
         if name == "c" and isinstance(value, tuple):
@@ -111,7 +121,7 @@ def _small_params(spec, task, profile):
         stand_in = value and _stand_in(name, value, params, profile, real)
         return STAND_IN + stand_in if stand_in else OVERRIDES.get(name, value)
 
-    values = replaced("", spec.resolve(task, profile, smoke), None)
+    values = replaced("", spec.resolve(task, profile, _smoke_values(spec)), None)
     if values.get("image_encoder") == f"{STAND_IN}timm_vit":
         values["image_size"] = 32
     if "architecture_lr" in values:  # DARTS normalises tiny maps, which magnifies rounding

@@ -16,6 +16,8 @@ from . import AcousticParams
 class ReducedFunctionals(Probe[AcousticParams]):
     """A probe without its scaler, which would amplify the noise in the weakest components."""
 
+    needs_validation = False
+
     def fit(self, train: Examples, validation: Examples) -> None:
         # Fitted apart from the head, as calibrating an SVM would repeat the PCA five times.
         table = self._functionals(train + validation)

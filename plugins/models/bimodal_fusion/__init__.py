@@ -4,12 +4,9 @@ from typing import Literal
 
 from pydantic import Field
 
-from harness import ModelSpec, Params, hookimpl
+from harness import EnsembleParams, EnsembleSpec, ModelNames, ModelSpec, hookimpl
 
-from ..acoustic_emotion import AcousticParams
-from ..backbones.languages import MULTILINGUAL
 from ..features.vector_params import VECTORS_NOTE
-from ..text_vectors import Word2VecParams
 
 Sentiment = Literal["negative", "neutral", "positive"]
 
@@ -23,33 +20,32 @@ EMOTIONS: dict[Sentiment, str] = {
 SENTIMENTS = {name: sentiment for sentiment, names in EMOTIONS.items() for name in names.split()}
 
 
-class FusionParams(Params):
-    acoustic: AcousticParams = AcousticParams()
-    text: Word2VecParams = Word2VecParams()  # for both emotion and sentiment
+class FusionParams(EnsembleParams):
+    roles = ("acoustic", "text")  # the text model learns both emotion and sentiment
+    optional_members = ("acoustic",)
+
+    members: ModelNames = ("is13_logreg", "word2vec_logreg")
     sentiments: dict[str, Sentiment] = Field(default=SENTIMENTS)  # by class, in any letter case
 
-    smoke = {"acoustic": {"feature_set": "IS10"}, "text": Word2VecParams.smoke}
-
-    def check_available(self) -> None:
-        self.text.require_vectors("text.word_vectors")
+    smoke = {"is13_logreg": {"feature_set": "IS10"}}
 
 
 @hookimpl
 def bench_models() -> list[ModelSpec]:
     return [
-        ModelSpec(
+        EnsembleSpec(
             name="bimodal_fusion",
             summary="A weighted sum of acoustic emotion, textual emotion and textual sentiment",
             implementation=f"{__name__}.model:BimodalFusion",
             inputs=("text",),
             optional_inputs=("audio",),
             params=FusionParams,
-            profiles={"cpu": {"text": {"word_vectors": MULTILINGUAL}}},
             deterministic=True,
             citation="Verkholyak 2021, sections 7.2.3 and 7.3.2",
             notes=(
                 "The members are the thesis's best: is13_logreg, weighing alpha, and "
-                "word2vec_logreg, weighing beta, and once more for sentiment, weighing the rest.",
+                "word2vec_logreg, weighing beta, and once more for sentiment, weighing the rest. "
+                "members=ACOUSTIC,TEXT chooses any two installed models instead.",
                 "The thesis picks alpha and beta, in steps of 0.1, by test scores. Here the "
                 "validation part's UAR picks them, with members that have not seen it, and a tie "
                 "goes to those nearest the thesis's 0.7 and 0.3. The members then learn from both "

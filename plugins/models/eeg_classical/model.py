@@ -74,6 +74,10 @@ ESTIMATORS: dict[type[Params], Estimator] = {
 class ClassicalModel(EstimatorModel[kinds.ClassicalParams]):
     extract: Callable[[Sequence[Signal]], np.ndarray]
 
+    @property
+    def needs_validation(self) -> bool:
+        return isinstance(self.params, kinds.TreesParams) and bool(self.params.grid)
+
     def fit(self, train: Examples, validation: Examples) -> None:
         signals, settings = (train + validation).eeg, self.params.features
         self.layout = Layout(signals)

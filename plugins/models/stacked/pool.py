@@ -8,6 +8,8 @@ from scipy.special import log_softmax, softmax
 
 MIN_PROBABILITY = 1e-6  # so that one confident mistake does not cost a member all its weight
 
+Bounds = tuple[float | None, float | None]
+
 
 class LogLinearPool:
     """The softmax of a weighted sum of the members' log probabilities, and a bias for each class.
@@ -15,6 +17,9 @@ class LogLinearPool:
     It minimises the log loss, so the weights are also a temperature: the pool is calibrated.
     Predictions are (samples, members, classes).
     """
+
+    weight_bounds: Bounds = (0, None)
+    bias_bounds: Bounds = (None, None)
 
     def fit(self, predictions: np.ndarray, classes: np.ndarray, sample_weights: np.ndarray) -> Self:
         logs, (_, members, width) = _logs(predictions), predictions.shape
@@ -29,13 +34,20 @@ class LogLinearPool:
             gradient = np.append(np.einsum("smc,sc->m", logs, errors), errors.sum(axis=0))
             return loss + ((values - mean) ** 2).sum() / 2, gradient + values - mean
 
-        bounds = [(0, None)] * members + [(None, None)] * width
+        bounds = [self.weight_bounds] * members + [self.bias_bounds] * width
         best = minimize(loss_and_gradient, mean, jac=True, bounds=bounds).x
         self.weights, self.bias = best[:members], best[members:]
         return self
 
     def predict(self, predictions: np.ndarray) -> np.ndarray:
         return softmax(self.weights @ _logs(predictions) + self.bias, axis=1)
+
+
+class Temperature(LogLinearPool):
+    """The pool of one member, with no bias and a positive weight: the classes keep their order."""
+
+    weight_bounds = (0.01, None)
+    bias_bounds = (0, 0)
 
 
 class LinearPool:

@@ -30,6 +30,8 @@ SMOOTHINGS = (0.1, 1, 0.001)  # as shares of a feature's variance
 class TextClassifier(EstimatorModel[P]):
     """A subclass gives the `features` of the `texts`."""
 
+    needs_validation = False
+
     def texts(self, inputs: Inputs) -> Sequence[str]:
         if not self.params.content_words:
             return inputs.text

@@ -50,7 +50,7 @@ BASELINES = [
     names("gated_lstm|late_fusion_vote|tensor_fusion"),
 ]
 OUR_OWN = [
-    names("spectral_svm|scattering_svm|stacked"),
+    names("spectral_svm|scattering_svm|stacked|calibrated"),
     names("text|speech|roberta|whisper", "_probe"),
     names("shortcut_", "mains_band|keyword|length|silence|interviewer"),
 ]

@@ -2,23 +2,20 @@ import pytest
 
 from harness import UnavailableError
 from harness.registry import installed
-from harness.specs.base import load
-from harness_plugins.models.late_fusion.model import IMPLEMENTATIONS
 
 MODELS = installed().models
 VOTE = MODELS["late_fusion_vote"]
 
 
 def test_three_text_and_three_speech_baselines_vote():
-    members = [MODELS[name] for name, _ in VOTE.resolve()]
+    members = [MODELS[name] for name in VOTE.resolve().members]
     assert sorted(spec.inputs for spec in members) == [("audio",)] * 3 + [("text",)] * 3
-    assert {spec.name: load(spec.implementation) for spec in members} == IMPLEMENTATIONS
 
 
 @pytest.mark.parametrize("profile", ["paper", "cpu", "smoke"])
 def test_each_member_has_its_presets_parameters(profile):
     for task in installed().tasks:
-        for name, params in VOTE.resolve(task.name, profile):
+        for name, (_, params) in VOTE.resolve(task.name, profile).active.items():
             assert params == MODELS[name].resolve(task.name, profile)
 
 

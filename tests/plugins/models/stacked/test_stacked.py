@@ -21,7 +21,7 @@ STACKED = installed().models["stacked"]
 )
 def test_a_row_holds_only_the_members_that_read_its_task(task, members, backbones):
     params = resolve(STACKED, installed().tasks[task], Request())
-    assert list(params.members()) == members.split()
+    assert list(params.active) == members.split()
     for checkpoint, name in zip(checkpoints(params), backbones.split(), strict=True):
         assert name in checkpoint.name
 
@@ -41,7 +41,7 @@ def test_a_member_that_only_recognises_the_author_earns_no_confidence():
     authors = np.repeat(np.arange(60), 4)
     labels = np.random.default_rng(0).permutation(np.arange(60) % 2)[authors]
     texts = [f"signed author{author}" for author in authors]
-    params = STACKED.resolve(overrides={"text_probe": None, "roberta_probe": None})
+    params = STACKED.resolve(overrides={"text_probe": None, "roberta_probe": None}).given(["text"])
 
     def confidence(groups):
         examples = Examples(list(map(str, range(240))), {"text": texts}, labels, {}, groups)
