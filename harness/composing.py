@@ -178,23 +178,30 @@ class EnsembleSpec(ModelSpec):
     params: type[EnsembleParams]
 
     def resolve(
-        self, task: str = "", profile: Profile = "paper", overrides: Values | None = None
+        self,
+        task: TaskSpec | str = "",
+        profile: Profile = "paper",
+        overrides: Values | None = None,
+        *,
+        language: str | None = None,
     ) -> EnsembleParams:
         overrides = overrides or {}
-        preset = self.preset_values(task, profile)
+        preset = self.preset_values(task, profile, language)
         specs = self.params.member_specs(merge(preset, overrides))
         if self.name in (spec.name for spec in specs.values()):
             raise BenchError(f"{self.name} cannot be a member of itself.")
 
         def resolve_members(values: Values) -> dict[str, Params | None]:
-            members = {}
+            members: dict[str, Params | None] = {}
             for key, spec in specs.items():
                 own = values.get(key, {})
                 if not isinstance(own, Mapping | None):
                     raise BenchError(f"{self.name}: set {key}.PARAMETER=VALUE, or {key}=null.")
-                if own is not None and key != spec.name:
-                    own = merge(preset.get(spec.name, {}), own)
-                members[key] = None if own is None else spec.resolve(task, profile, dict(own))
+                if own is None:
+                    members[key] = None
+                else:
+                    own = merge(preset.get(spec.name, {}) if key != spec.name else {}, own)
+                    members[key] = spec.resolve(task, profile, own, language=language)
             return members
 
         # The preset may hold values for models that are not members now.

@@ -2,7 +2,7 @@
 
 import json
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from textwrap import fill
 from typing import get_args
 
@@ -37,7 +37,7 @@ def show_info(args: Namespace) -> None:
         print(f"{spec.name}: {spec.summary}\n")
         print_table(
             (key, fill(text, WIDTH, break_long_words=False, break_on_hyphens=False))
-            for key, text in _facts(spec)
+            for key, text in _facts(spec, plugins.tasks)
             if text
         )
         if isinstance(spec, ModelSpec) and spec.params.model_fields:
@@ -45,7 +45,7 @@ def show_info(args: Namespace) -> None:
             print_table(_parameters(spec, task), ["parameter", *get_args(Profile)])
 
 
-def _facts(spec: Spec) -> Iterator[tuple[str, str]]:
+def _facts(spec: Spec, tasks: Iterable[TaskSpec]) -> Iterator[tuple[str, str]]:
     match spec:
         case TaskSpec(corpus=corpus):
             yield "corpus", f"{corpus.title} ({corpus.access})"
@@ -67,12 +67,24 @@ def _facts(spec: Spec) -> Iterator[tuple[str, str]]:
             yield "if offered", ", ".join(spec.optional_inputs)
             yield "targets", ", ".join(spec.targets)
             yield "extra data", spec.extra_training_data
-            yield from ((f"on {tasks}", str(values)) for tasks, values in spec.per_task.items())
+            yield from _special_values(spec, tasks)
             yield from (("tunes", f"{name}: {values}") for name, values in spec.ranges.items())
             yield from (("note", text) for text in spec.notes)
         case MetricSpec():
             yield "for", "two classes, one of them positive" if spec.needs_positive else spec.target
             yield "better", "higher" if spec.higher_is_better else "lower"
+
+
+def _special_values(spec: ModelSpec, tasks: Iterable[TaskSpec]) -> Iterator[tuple[str, str]]:
+    for language, values in spec.per_language.items():
+        yield (
+            "in other languages" if language == "*" else f"in {language}",
+            str(values or "no change"),
+        )
+    for task in tasks:
+        for setting in spec.corpus_settings(task):
+            yield f"on {task.name}", f"{setting.changes} ({setting.source})"
+    yield from ((f"on {names}", str(values)) for names, values in spec.per_task.items())
 
 
 def _target(target: Target) -> str:

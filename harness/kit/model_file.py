@@ -24,7 +24,7 @@ PREFIX = "file_"  # of every such model's name, and of no installed model's
 
 # The fields of a spec that the class may give as attributes.
 DECLARED = (
-    *("inputs", "optional_inputs", "targets", "per_task", "profiles"),
+    *("inputs", "optional_inputs", "targets", "per_language", "per_task", "profiles"),
     *("extra_training_data", "deterministic", "version"),
 )
 

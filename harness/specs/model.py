@@ -7,10 +7,11 @@ from typing import Any, Literal, Self
 
 from pydantic import Field
 
-from .base import Implementation, Spec, TargetKind, reference
+from .base import Implementation, Name, Spec, TargetKind, reference
+from .model_settings import ModelSetting, read_model_settings
 from .params import Params
 from .range import Ranges
-from .task import TaskSpec
+from .task import Corpus, TaskSpec
 
 Profile = Literal["paper", "cpu", "smoke"]
 Values = dict[str, Any]
@@ -24,10 +25,13 @@ class ModelSpec(Spec):
     targets: tuple[TargetKind, ...] = ("classification", "regression")
 
     # Parameters: the class's defaults, then each of these over the one before, then the user's.
+    # The corpus's `model_settings` come between `values` and `per_task`.
     params: type[Params] = Params
+    per_language: dict[str, Values] = Field(default_factory=dict)  # by code; "*" for any other
     values: Values = Field(default_factory=dict)
     per_task: dict[str, Values] = Field(default_factory=dict)  # by task name or glob
     profiles: dict[Profile, Values] = Field(default_factory=dict)
+    family: Name | None = None  # a corpus's settings for this name apply, in derived presets too
     ranges: Ranges = Field(default_factory=dict)  # what `bench tune` searches
 
     citation: str = ""  # the source, with its section
@@ -57,34 +61,61 @@ class ModelSpec(Spec):
         self, task: TaskSpec, profile: Profile = "paper", overrides: Values | None = None
     ) -> Params:
         """The parameters that it runs with on `task`."""
-        return self.resolve(task.name, profile, overrides).given(task.inputs)
+        return self.resolve(task, profile, overrides).given(task.inputs)
 
     def preset(self, name: str, summary: str, /, **values: Any) -> Self:
         """The same architecture under another name, with some parameters changed."""
         return self.replace(name=name, summary=summary, values=merge(self.values, values))
 
     def resolve(
-        self, task: str = "", profile: Profile = "paper", overrides: Values | None = None
+        self,
+        task: TaskSpec | str = "",
+        profile: Profile = "paper",
+        overrides: Values | None = None,
+        *,
+        language: str | None = None,
     ) -> Params:
-        """The parameters that this model runs with."""
-        values = merge(self.preset_values(task, profile), overrides or {})
+        """The parameters that this model runs with.
+
+        A task's name stands for the installed task. Give `language` for one that is not installed.
+        """
+        values = merge(self.preset_values(task, profile, language), overrides or {})
         return self.params.checked(values, self.name)
 
-    def preset_values(self, task: str, profile: Profile) -> Values:
+    def preset_values(self, task: TaskSpec | str, profile: Profile, language: str | None) -> Values:
         """The parameters' values before the user's overrides."""
+        name, corpus = _name_and_corpus(task)
+        language = language or (corpus.language if corpus else None)
         # Starting from the defaults lets a layer change one entry of a mapping and keep the rest.
         defaults = {
-            name: field.get_default(call_default_factory=True)
-            for name, field in self.params.model_fields.items()
+            key: field.get_default(call_default_factory=True)
+            for key, field in self.params.model_fields.items()
             if not field.is_required()
         }
         layers = [
+            self.per_language.get(language, self.per_language.get("*", {})) if language else {},
             self.values,
-            *(values for tasks, values in self.per_task.items() if fnmatchcase(task, tasks)),
+            *(setting.changes for setting in self.corpus_settings(task)),
+            *(values for tasks, values in self.per_task.items() if fnmatchcase(name, tasks)),
             self.params.smoke if profile == "smoke" else {},
-            self.profiles.get(profile, {}),
+            self.profile_values(profile, language),
         ]
         return reduce(merge, layers, defaults)
+
+    def profile_values(self, profile: Profile, language: str | None) -> Values:
+        """What a profile sets. A subclass may make it depend on the task's language."""
+        return self.profiles.get(profile, {})
+
+    def corpus_settings(self, task: TaskSpec | str) -> list[ModelSetting]:
+        """What the task's corpus sets in this model."""
+        name, corpus = _name_and_corpus(task)
+        if not (corpus and corpus.model_settings):
+            return []
+        return [
+            setting
+            for setting in read_model_settings(corpus.model_settings)
+            if {self.name, self.family} & set(setting.models) and name in (setting.tasks or [name])
+        ]
 
     def misfit(self, task: TaskSpec, params: Params | None = None) -> str | None:
         """Why this model cannot run on `task`, or None if it can."""
@@ -95,10 +126,18 @@ class ModelSpec(Spec):
         if task.target.kind not in self.targets:
             return f"{self.name} does no {task.target.kind}, which {task.name} is"
         auxiliary = {target.name for target in task.auxiliary}
-        needed = (params or self.resolve(task.name)).auxiliary_targets()
+        needed = (params or self.resolve(task)).auxiliary_targets()
         if missing := [name for name in needed if name not in auxiliary]:
             return f"{self.name} also learns {' and '.join(missing)}, which {task.name} lacks"
         return None
+
+
+def _name_and_corpus(task: TaskSpec | str) -> tuple[str, Corpus | None]:
+    from ..registry import installed  # here, as it imports this module
+
+    if not isinstance(task, str):
+        return task.name, task.corpus
+    return task, installed().tasks[task].corpus if task and task in installed().tasks else None
 
 
 def nested(values: Mapping[str, Any]) -> Values:

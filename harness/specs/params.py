@@ -29,8 +29,7 @@ class Params(Frozen):
         try:
             return cls(**values)
         except ValidationError as error:
-            causes = (_cause(each) for each in error.errors())
-            raise BenchError(f"{owner}: {'; '.join(causes)}.") from error
+            raise BenchError(f"{owner}: {causes(error)}.") from error
 
     def stored(self) -> dict[str, Any]:
         """The values that a result's key and a saved model hold."""
@@ -50,6 +49,11 @@ class Params(Frozen):
 
     def check_available(self) -> None:
         """Raise `UnavailableError` if the user has yet to supply something, such as a lexicon."""
+
+
+def causes(error: ValidationError) -> str:
+    """Each invalid field and what is wrong with it, on one line."""
+    return "; ".join(map(_cause, error.errors()))
 
 
 def _cause(error: ErrorDetails) -> str:

@@ -1,5 +1,6 @@
 """A task: a corpus, what to predict from it, and the protocols that split it."""
 
+from pathlib import Path
 from typing import Any, Literal, Self
 
 from pydantic import Field, ValidationError, model_validator
@@ -59,6 +60,7 @@ class Corpus(Frozen):
     obtain: str = ""  # where and how to get it, as a sentence
     downloads: tuple[Download, ...] = ()
     language: str | None = None  # ISO 639-1
+    model_settings: Path | None = None  # a TOML file of parameter values, by model
     stand_in: Implementation | None = None  # (folder) -> None: writes synthetic data in its layout
     demo: Demo | None = None
 

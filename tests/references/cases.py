@@ -5,6 +5,7 @@ the preset's own parameters have changed.
 """
 
 from harness import EnsembleSpec, Params, Recipe
+from harness.registry import built_in
 from harness.specs.model import merge
 
 STAND_IN = "standin:"
@@ -72,7 +73,7 @@ def preset_cases(spec):
 
     cases = [
         *(case(target=target) for target in paper_targets),
-        *(case(target=paper_targets[0], task=tasks.replace("*", "")) for tasks in spec.per_task),
+        *(case(target=paper_targets[0], task=task) for task in _tasks_that_differ(spec)),
         case("cpu", cpu_target, inputs=list(spec.inputs or every_input)),
     ]
     if "sentiments" in fields:
@@ -84,6 +85,14 @@ def preset_cases(spec):
     if "encoder" in fields and "audio" in spec.inputs:
         cases.append(case(style="long"))
     return [case for number, case in enumerate(cases) if case not in cases[:number]]
+
+
+def _tasks_that_differ(spec):
+    """One built-in task for each set of values that a language or a corpus gives the preset."""
+    usual, found = spec.resolve().model_dump_json(), {}
+    for task in built_in().tasks:
+        found.setdefault(spec.resolve(task).model_dump_json(), task)
+    return [task for values, task in found.items() if values != usual]
 
 
 def trains_a_network(spec):

@@ -55,9 +55,11 @@ class Subject:
         return None
 
     def is_current(self, recorded):
-        """Whether `recorded` has today's versions and cases."""
-        cases = recorded and [fit["case"] for fit in recorded["fits"]]
-        return cases == self.cases and recorded["versions"] == self.versions
+        """Whether `recorded` has today's versions and cases, in any order."""
+        if not recorded or recorded["versions"] != self.versions:
+            return False
+        cases = [fit["case"] for fit in recorded["fits"]]
+        return len(cases) == len(self.cases) and all(case in cases for case in self.cases)
 
     def problem(self, recorded):
         """What a contributor has to do, or None."""

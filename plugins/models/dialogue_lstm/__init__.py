@@ -114,7 +114,7 @@ DIALOGUE_LSTM = FRAME_LSTM.replace(
     inputs=DIALOGUE_LSTM_SELF.inputs,
     optional_inputs=DIALOGUE_LSTM_SELF.optional_inputs,
     params=SourceDialogueParams,
-    per_task={"iemocap_arousal": {"use_ratings": True}, "iemocap_valence": {"use_ratings": True}},
+    family="dialogue_lstm",
     profiles=DIALOGUE_LSTM_SELF.profiles,
     notes=(
         *FRAME_LSTM.notes,

@@ -77,20 +77,6 @@ EEG = SPEECH.replace(
 )
 
 
-def _also_in_section_4_3(alexnet: ModelSpec) -> ModelSpec:
-    """As the row "Only speech signal" of table 4.4."""
-    values = {"hop": 512, "epochs": 40, "batch_size": 4, "schedule": "constant", "patience": None}
-    return alexnet.replace(
-        per_task={"androids*": values},
-        citation="Ilias 2024, sections 6.3 and 4.3.2",
-        notes=(
-            *alexnet.notes,
-            "On Androids the hop and the recipe are section 4.3's. It names no validation set: "
-            "of the 40 epochs, the best on validation predicts.",
-        ),
-    )
-
-
 @hookimpl
 def bench_models() -> list[ModelSpec]:
     rows = [
@@ -105,5 +91,7 @@ def bench_models() -> list[ModelSpec]:
         for spec, backbones, suffix, image, values in rows
         for name, (title, weights) in backbones.items()
     }
-    presets["alexnet_logmel"] = _also_in_section_4_3(presets["alexnet_logmel"])
+    presets["alexnet_logmel"] = presets["alexnet_logmel"].replace(
+        family="alexnet_logmel", citation="Ilias 2024, sections 6.3 and 4.3.2"
+    )
     return list(presets.values())

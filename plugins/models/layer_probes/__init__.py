@@ -4,7 +4,7 @@ from pydantic import PositiveInt
 
 from harness import Checkpoint, ModelSpec, hookimpl
 
-from ..backbones.languages import NOT_IN_ENGLISH
+from ..backbones.languages import outside_english
 from ..probes import ProbeParams
 
 
@@ -35,11 +35,11 @@ def bench_models() -> list[ModelSpec]:
             inputs=("text",),
             params=TextLayersParams,
             deterministic=True,
-            per_task={tasks: {"encoder": XLM_ROBERTA} for tasks in NOT_IN_ENGLISH},
+            per_language=outside_english(encoder=XLM_ROBERTA),
             notes=(
                 "It reads the first max_length tokens of a text.",
-                f"The default encoder is English. For your own corpus in another language, set "
-                f"encoder={XLM_ROBERTA}, as the built-in tasks do.",
+                "If the task's language is unknown, the encoder is the English one. For your own "
+                "corpus, give --language.",
             ),
         ),
         ModelSpec(

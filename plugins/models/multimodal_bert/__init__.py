@@ -10,7 +10,7 @@ from harness import Checkpoint, ModelSpec, hookimpl
 from ..backbones.image_params import FINE_TUNING, SMALL_VIT, SpeechImageParams
 from ..backbones.languages import LANGUAGE_NOTE, MultilingualSpec
 from ..backbones.text_params import MENTAL_BERT, SMALL_BERT, TextEncoderParams
-from ..text_transformers import POSTS_NOTE, POSTS_PER_TASK, POSTS_RECIPE, SMALL_ON_CPU
+from ..text_transformers import POSTS_NOTE, POSTS_RECIPE, SMALL_ON_CPU
 
 
 class MultimodalBertParams(TextEncoderParams):
@@ -77,7 +77,7 @@ def _posts(model: str, params: type[MultimodalBertParams], *notes: str) -> Model
         inputs=("text",),
         params=params,
         values=POSTS_RECIPE,
-        per_task=POSTS_PER_TASK,
+        family="mbert",
         citation="Ilias 2024, section 4.2.1",
         notes=(*notes, *POSTS_NOTES),
     )

@@ -6,7 +6,7 @@ from pydantic import PositiveFloat, PositiveInt
 
 from harness import Checkpoint, ModelSpec, Params, hookimpl
 
-from ..backbones.languages import MULTILINGUAL, NOT_IN_ENGLISH
+from ..backbones.languages import MULTILINGUAL, outside_english
 
 
 class ProbeParams(Params):
@@ -60,11 +60,11 @@ def bench_models() -> list[ModelSpec]:
             inputs=("text",),
             params=TextProbeParams,
             deterministic=True,
-            per_task={tasks: {"encoder": str(MULTILINGUAL)} for tasks in NOT_IN_ENGLISH},
+            per_language=outside_english(encoder=str(MULTILINGUAL)),
             notes=(
                 "It reads the first max_length tokens of a text.",
-                f"The default encoder is English. For your own corpus in another language, set "
-                f"encoder={MULTILINGUAL}, as the built-in tasks do.",
+                "If the task's language is unknown, the encoder is the English one. For your own "
+                "corpus, give --language.",
             ),
         ),
         ModelSpec(

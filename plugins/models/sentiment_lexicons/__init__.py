@@ -28,13 +28,7 @@ class TranslatingSpec(MultilingualSpec):
         return reason and f"{self.name} {reason}"
 
 
-# The built-in tasks by language, and what OPUS-MT translates each language into.
-TASKS = {
-    "en": ("adress*", "depression_*", "iemocap*"),
-    "de": ("emodb", "usoms*"),
-    "it": ("androids*",),
-    "ru": ("ramas*",),
-}
+# By parameter: the language that it translates into, and those that OPUS-MT has a model from.
 TRANSLATORS = {"to_english": ("en", ("de", "it", "ru")), "to_german": ("de", ("en", "it"))}
 
 POLARITY = {"sentence_classifier": "distilbert/distilbert-base-uncased-finetuned-sst-2-english"}
@@ -52,7 +46,8 @@ REFIT_NOTE = (
 )
 TRANSLATION_NOTE = (
     "A text in another language than its scorer's is translated by a local OPUS-MT model, not by "
-    "a cloud service. For your own corpus give --language, and set to_english or to_german."
+    "a cloud service. For your own corpus give --language. For another language than English, "
+    "German, Italian or Russian, also set to_english or to_german."
 )
 LEXICON_NOTES = (
     "A word's score is the mean over its senses, and zeros are dropped. A negation has no score, "
@@ -82,15 +77,13 @@ BASELINE_NOTES = ("A re-implementation.", CHOICE_NOTE, REFIT_NOTE)
 
 
 def _translators(*settings: str) -> dict[str, dict[str, str]]:
-    """By task, the translators that it needs. A task in the right language downloads none."""
-    per_task: dict[str, dict[str, str]] = {}
+    """By language, the translators that it needs. A task in the right language downloads none."""
+    per_language: dict[str, dict[str, str]] = {}
     for setting in settings:
         target, sources = TRANSLATORS[setting]
         for source in sources:
-            for tasks in TASKS[source]:
-                name = f"Helsinki-NLP/opus-mt-{source}-{target}"
-                per_task.setdefault(tasks, {})[setting] = name
-    return per_task
+            per_language.setdefault(source, {})[setting] = f"Helsinki-NLP/opus-mt-{source}-{target}"
+    return per_language
 
 
 def _lexicons(name: str, summary: str, section: str, *settings: str, **values: Any) -> ModelSpec:
@@ -101,7 +94,7 @@ def _lexicons(name: str, summary: str, section: str, *settings: str, **values: A
         inputs=("text",),
         params=LexiconParams,
         values=values,
-        per_task=_translators(*settings),
+        per_language=_translators(*settings),
         profiles={"cpu": {}},
         deterministic=True,
         citation=f"Verkholyak 2021, sections 6.2 and {section}",
@@ -122,7 +115,7 @@ ENSEMBLE = TranslatingSpec(
         "features": ("fasttext", "polarity"),
         "tfidf": {"classifiers": ("linear", "linear_svm")},
     },
-    per_task=_translators("to_english", "to_german"),
+    per_language=_translators("to_english", "to_german"),
     profiles=SMALL_VECTORS,
     deterministic=True,
     citation="Verkholyak 2021, sections 6.3.2 and 6.3.3",
@@ -155,7 +148,7 @@ POLARITY_SVM = TranslatingSpec(**dict(TFIDF)).replace(
     implementation=f"{__name__}.baselines:BaselineModel",
     params=BaselineParams,
     values={**POLARITY, "classifiers": SVMS, "features": ("polarity",)},
-    per_task=_translators("to_english"),
+    per_language=_translators("to_english"),
     profiles={"cpu": {}},
     notes=(*BASELINE_NOTES, POLARITY_NOTE, TRANSLATION_NOTE),
 )
@@ -170,7 +163,7 @@ FASTTEXT_SVM = FASTTEXT_POLARITY_SVM.replace(
     name="fasttext_svm",
     summary="The mean fastText vector under an SVM",
     values={"classifiers": SVMS, "features": ("fasttext",)},
-    per_task={},
+    per_language={},
     notes=(*BASELINE_NOTES, *FASTTEXT_NOTES),
 )
 

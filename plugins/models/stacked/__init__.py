@@ -53,13 +53,7 @@ def bench_models() -> list[ModelSpec]:
             inputs=(),
             optional_inputs=("text", "audio", "eeg"),
             params=StackedParams,
-            per_task={
-                "depression_mixed": {"roberta_probe": {"c": 3}},
-                "depression_severity": {
-                    "text_probe": {"head": "linear", "c": 0.001},
-                    "balance": 0.5,
-                },
-            },
+            family="stacked",
             deterministic=True,
             citation="Wolpert 1992",
             notes=(
@@ -69,9 +63,6 @@ def bench_models() -> list[ModelSpec]:
                 "The members' log probabilities are weighed by their log loss in grouped folds of "
                 "train and validation. The members then learn from both parts whole.",
                 VALIDATION_NOTE,
-                "The depression tasks' settings come from cross-validation within the training "
-                "part of the first published fold. On depression_severity the rare classes weigh "
-                "more, which raises the weighted F1 at some cost in calibration.",
             ),
         ),
         EnsembleSpec(

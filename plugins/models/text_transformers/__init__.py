@@ -8,7 +8,6 @@ from harness import Checkpoint, ModelSpec, Range, hookimpl
 
 from ..backbones.languages import LANGUAGE_NOTE, MultilingualSpec
 from ..backbones.text_params import BERT, MENTAL_BERT, SMALL_BERT, TextEncoderParams
-from ..optimal_transport import RECIPE as CHAPTER_8_RECIPE
 
 
 class PooledParams(TextEncoderParams):
@@ -50,7 +49,6 @@ POSTS_RECIPE = {
     "schedule_epochs": 5,
     "epochs": 30,
 }
-POSTS_PER_TASK = {"depression_severity": {"epochs": 100, "patience": 7}}
 POSTS_NOTE = (
     "The thesis's rate of 0.001 is some fifty times the usual one for a pretrained encoder: the "
     "new layers take it, and the encoder 2e-5."
@@ -63,7 +61,7 @@ BERT_CLS = MultilingualSpec(
     inputs=("text",),
     params=PooledParams,
     values={**POSTS_RECIPE, "pooling": "summary"},
-    per_task={**POSTS_PER_TASK, "adresso*": CHAPTER_8_RECIPE},
+    family="bert_cls",
     profiles={"cpu": SMALL_ON_CPU},
     ranges={
         "lr": Range(1e-4, 3e-3, log=True),
@@ -74,8 +72,6 @@ BERT_CLS = MultilingualSpec(
     notes=(
         "Chapter 4 does not state the head: it is M-BERT's, as in table 8.2.",
         POSTS_NOTE,
-        "On ADReSSo the recipe is chapter 8's, whose rates are not stated: 1e-5 for the encoder "
-        "and 1e-4 for the rest.",
         SMALL_NOTE,
         LANGUAGE_NOTE,
     ),
@@ -95,7 +91,7 @@ ITALIAN_BERT = BERT_CLS.replace(
         "batch_size": 4,
         "epochs": 40,
     },
-    per_task={},
+    family=None,
     ranges={},
     profiles={"cpu": FROZEN_ON_CPU},
     citation="Ilias 2024, section 4.3",
@@ -187,11 +183,7 @@ MTL_BERT = POOLED.replace(
     name="mtl_bert",
     summary="BERT, learning the diagnosis and the MMSE's four classes together",
     values={**MULTI_TASK_RECIPE, "dense_head": False},
-    # Table 5.3 scores the same loss's other output. The first entry clears the usual weights.
-    per_task={
-        "adress*_severity": {"auxiliary": {}},
-        "adress_severity": {"auxiliary": {"diagnosis": 0.9}, "balanced": ["main"]},
-    },
+    family="mtl_bert",
     profiles={"cpu": SMALL_ON_CPU},
     citation="Ilias 2024, section 5.4.2",
     notes=(

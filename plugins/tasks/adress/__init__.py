@@ -1,5 +1,7 @@
 """The ADReSS 2020 challenge: Alzheimer's dementia from descriptions of a picture."""
 
+from pathlib import Path
+
 from harness import Corpus, Demo, TaskSpec, hookimpl
 
 from ..dementia import DIAGNOSIS, MMSE, SEVERITY, TERMS, challenge_protocols
@@ -18,6 +20,7 @@ ADRESS = Corpus(
         "test archives and the test labels into one folder."
     ),
     language="en",
+    model_settings=Path(__file__).with_name("model_settings.toml"),
     stand_in=f"{__name__}.stand_in:write",
     demo=Demo(
         task="adress",

@@ -1,5 +1,7 @@
 """The ADReSSo 2021 challenge: Alzheimer's dementia from speech alone."""
 
+from pathlib import Path
+
 from harness import Corpus, Demo, TaskSpec, hookimpl
 
 from ..dementia import DIAGNOSIS, MMSE, TERMS, challenge_protocols
@@ -18,6 +20,7 @@ ADRESSO = Corpus(
         "train and test archives and the test labels into one folder."
     ),
     language="en",
+    model_settings=Path(__file__).with_name("model_settings.toml"),
     stand_in=f"{__name__}.stand_in:write",
     demo=Demo(task="adresso", on_real_data=("majority", "shortcut_interviewer")),
 )

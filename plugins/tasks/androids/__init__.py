@@ -1,5 +1,7 @@
 """The Androids corpus: depression from Italian speech (Ilias 2024, section 4.3)."""
 
+from pathlib import Path
+
 from harness import Corpus, Demo, Protocol, Target, TaskSpec, hookimpl
 
 INTERVIEW_COUNTS = {"control": 52, "depression": 64}
@@ -23,6 +25,7 @@ ANDROIDS = Corpus(
     terms="For research only. Never redistribute it.",
     obtain="Download Androids-Corpus.zip by the link at https://github.com/androidscorpus/data.",
     language="it",
+    model_settings=Path(__file__).with_name("model_settings.toml"),
     stand_in=f"{__name__}.stand_in:write",
     demo=Demo(task="androids", on_real_data=("majority", "shortcut_length")),
 )

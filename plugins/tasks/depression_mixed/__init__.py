@@ -1,5 +1,7 @@
 """Depression_Mixed: posts from Reddit, depression forums and blogs (Ilias 2024, section 3.1.2)."""
 
+from pathlib import Path
+
 from harness import Corpus, Demo, Download, Protocol, Target, TaskSpec, hookimpl
 
 COUNTS = {"control": 1481, "depression": 1340}
@@ -27,6 +29,7 @@ DEPRESSION_MIXED = Corpus(
         ),
     ),
     language="en",
+    model_settings=Path(__file__).with_name("model_settings.toml"),
     stand_in=f"{__name__}.stand_in:write",
     demo=Demo(
         task="depression_mixed", on_real_data=("majority", "shortcut_keyword", "tfidf_logreg")

@@ -1,5 +1,7 @@
 """Depression_Severity: Reddit posts at four levels of severity (Ilias 2024, section 3.1.2)."""
 
+from pathlib import Path
+
 from harness import Corpus, Demo, Download, Protocol, Target, TaskSpec, hookimpl
 
 COUNTS = {"minimum": 2587, "mild": 290, "moderate": 394, "severe": 282}
@@ -26,6 +28,7 @@ DEPRESSION_SEVERITY = Corpus(
         ),
     ),
     language="en",
+    model_settings=Path(__file__).with_name("model_settings.toml"),
     stand_in=f"{__name__}.stand_in:write",
     demo=Demo(task="depression_severity", on_real_data=("majority", "tfidf_logreg")),
 )

@@ -1,5 +1,7 @@
 """IEMOCAP: emotion in acted English dialogues (Verkholyak 2021, section 4.1.1 and chapter 5)."""
 
+from pathlib import Path
+
 from harness import Corpus, Protocol, Target, TaskSpec, hookimpl
 
 TURNS = 10_039
@@ -21,6 +23,7 @@ IEMOCAP = Corpus(
     terms="For research, under a licence from USC SAIL. Never redistribute it.",
     obtain="Request IEMOCAP_full_release at https://sail.usc.edu/iemocap.",
     language="en",
+    model_settings=Path(__file__).with_name("model_settings.toml"),
     stand_in=f"{__name__}.stand_in:write",
 )
 

@@ -1,21 +1,37 @@
-from fnmatch import fnmatchcase
-
 import numpy as np
 import pytest
 
+from harness import Corpus
 from harness.registry import built_in
 from harness.testing import Trial
 from harness.testing.checks import ignores_batch_mates
-from harness_plugins.models.backbones.languages import MULTILINGUAL, NOT_IN_ENGLISH
+from harness_plugins.models.backbones.languages import MULTILINGUAL
 from harness_plugins.models.backbones.text_params import BERT, SMALL_BERT
 
 MODELS, TASKS = built_in().models, built_in().tasks
 FOREIGN = [task for task in TASKS if task.corpus.language not in ("en", None)]
 
 
-def test_the_listed_tasks_are_those_in_another_language():
-    listed = [task for task in TASKS if any(fnmatchcase(task.name, g) for g in NOT_IN_ENGLISH)]
-    assert listed == FOREIGN != []
+def new_task(language):
+    corpus = Corpus(name="mine", title="", access="own", language=language)
+    return TASKS["adress"].replace(name="mine", corpus=corpus)
+
+
+@pytest.mark.parametrize(
+    ("language", "like"), [("de", "usoms_valence"), ("en", "adress"), (None, "bonn")]
+)
+def test_a_new_task_gets_what_a_built_in_one_in_its_language_gets(language, like):
+    for spec in MODELS:
+        values = spec.resolve(like, "cpu").model_dump()
+        assert spec.resolve(new_task(language), "cpu").model_dump() == values, spec.name
+        assert spec.resolve("mine", "cpu", language=language).model_dump() == values, spec.name
+
+
+def test_any_other_language_gets_the_multilingual_encoder_unless_a_preset_names_one():
+    probe, french = MODELS["text_probe"], new_task("fr")
+    assert probe.params_for(french).encoder == MULTILINGUAL
+    assert MODELS["stacked"].params_for(french).text_probe.encoder == MULTILINGUAL
+    assert probe.preset("mine", "", encoder=BERT).params_for(french).encoder == BERT
 
 
 @pytest.mark.parametrize("task", FOREIGN, ids=lambda task: task.name)
