@@ -1,4 +1,4 @@
-"""Finding the installed plugins, each by itself, so that a broken one takes no other with it."""
+"""Finding the installed plugins. Each is loaded separately, so a broken one affects no other."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from fnmatch import fnmatchcase
@@ -26,11 +26,24 @@ S = TypeVar("S", bound=Spec)
 
 class Selection(NamedTuple, Generic[S]):
     spec: S
-    named: bool  # asked for by its very name, not through a glob or `all`
+    named: bool  # asked for by name, not through a glob or `all`
 
 
 class Catalogue(Generic[S]):
-    """The specs of one kind, by name."""
+    """The specs of one kind, by name.
+
+    Parameters
+    ----------
+    kind
+        What messages call a spec, such as "model".
+    spec_type
+        The class of its specs.
+
+    Examples
+    --------
+    >>> installed().tasks["bonn"].inputs
+    ('eeg',)
+    """
 
     def __init__(self, kind: str, spec_type: type[S]) -> None:
         self.kind = kind
@@ -50,7 +63,7 @@ class Catalogue(Generic[S]):
         return self.specs[name]
 
     def select(self, patterns: str) -> list[Selection[S]]:
-        """What a comma list of names, globs and `all` stands for, each once."""
+        """The specs that a comma-separated list of names, globs and `all` matches, each once."""
         words = [word.strip() for word in patterns.split(",") if word.strip()]
         words = [word if names_a_file(word) else word.lower() for word in words]
         if not words:
@@ -63,19 +76,30 @@ class Catalogue(Generic[S]):
         return list(chosen.values())
 
 
-class Models(Catalogue[ModelSpec]):
-    """It also finds `path/to/file.py:Name`, which it never lists."""
+class ModelCatalogue(Catalogue[ModelSpec]):
+    """The models. Looking up `path/to/file.py:Name` loads that file, but does not register it."""
 
     def __getitem__(self, name: str) -> ModelSpec:
         return file_model(name) if names_a_file(name) else super().__getitem__(name)
 
 
 class Registry:
-    """The specs of some plugins, and what went wrong in loading them."""
+    """The specs of some plugins, in a `Catalogue` for each kind.
+
+    Parameters
+    ----------
+    plugins
+        The modules to load. A broken one is skipped, and described in `problems`.
+
+    Examples
+    --------
+    >>> "majority" in Registry(["harness_plugins.models.majority"]).models
+    True
+    """
 
     def __init__(self, plugins: Iterable[str] = ()) -> None:
         self.tasks = Catalogue("task", TaskSpec)
-        self.models = Models("model", ModelSpec)
+        self.models = ModelCatalogue("model", ModelSpec)
         self.metrics = Catalogue("metric", MetricSpec)
         self.comparisons = Catalogue("comparison", ComparisonSpec)
         self.lexicons = Catalogue("lexicon", LexiconSpec)
@@ -96,7 +120,7 @@ class Registry:
     def load(self, plugin: str) -> None:
         """Add all that the module `plugin` offers or, if it is broken, none of it."""
         try:
-            offers = self._ask(plugin)
+            offers = self._call_hooks(plugin)
         except (Exception, SystemExit) as error:
             self.problems.append(f"plugin {plugin} is broken: {type(error).__name__}: {error}")
             return
@@ -106,8 +130,8 @@ class Registry:
         for module in offers["modules"]:
             self.load(module)
 
-    def _ask(self, plugin: str) -> dict[str, list]:  # type: ignore[type-arg]
-        # A manager to itself: a shared one would lose every plugin's answer to one's exception.
+    def _call_hooks(self, plugin: str) -> dict[str, list]:  # type: ignore[type-arg]
+        # One manager for each plugin: in a shared one, an exception would discard all results.
         manager = pluggy.PluginManager(hooks.PROJECT)
         manager.add_hookspecs(hooks)
         manager.register(resolve_name(plugin))
@@ -145,7 +169,7 @@ def installed() -> Registry:
 
 @cache
 def built_in() -> Registry:
-    """Our plugins alone, for what must come out the same whatever else is installed."""
+    """Only the built-in plugins, for output that must not depend on what else is installed."""
     points = entry_points(group=hooks.ENTRY_POINT_GROUP)
     return Registry(point.value for point in points if _is_ours(point))
 

@@ -16,10 +16,20 @@ HUB_NAME = re.compile(r"(?P<name>\w[\w.-]*(/[\w.-]+)?)(@(?P<revision>[\w./-]+))?
 
 @dataclass(frozen=True)
 class Checkpoint:
-    """A Hub name (optionally `name@revision`), a local folder, or `scheme:name`.
+    """A parameter that names pretrained weights.
 
-    A model receives it pinned, and must load that `revision`: it is what the result is keyed by.
-    What has a scheme, such as `torchvision:resnet50` or `random:bert`, is the plugin's to load.
+    Parameters
+    ----------
+    location
+        A Hub name (optionally `name@revision`), a local folder, or `scheme:name`. The plugin
+        itself loads one with a scheme, such as `torchvision:resnet50` or `random:bert`.
+    revision
+        Set before a model receives it. The model must load this revision, which is in its key.
+
+    Examples
+    --------
+    >>> class Settings(Params):
+    ...     encoder: Checkpoint = Checkpoint("google-bert/bert-base-uncased")
     """
 
     location: str

@@ -4,9 +4,19 @@ from .base import Implementation, Spec
 
 
 class ComparisonSpec(Spec):
-    """`function(a, b, comparisons)` gives a number, or None if the evidence cannot support one.
+    """A statistic of two rows that were scored on the same task.
 
-    `a` and `b` are `Evidence`; `comparisons` is how many pairs are being compared in all.
+    Parameters
+    ----------
+    name, summary
+        What tables call it, and a line that defines it.
+    function
+        `function(a, b, comparisons)` gives a number, or None if there is too little evidence.
+        `a` and `b` are `Evidence`, and `comparisons` is the number of pairs being compared.
+
+    Examples
+    --------
+    >>> ComparisonSpec(name="gap", summary="Difference of means", function="my_plugin:gap")
     """
 
     function: Implementation

@@ -4,12 +4,27 @@ from .base import Implementation, Spec
 
 
 class LexiconSpec(Spec):
-    """`reader(path)` reads the user's file or, given None, the lexicon's own.
+    """Categories of words, for `bench analyze` to correlate with the classes.
 
-    What it gives has `categories`, their names, and turns a list of texts into an array of
-    (texts, categories). A reader that has nothing to read raises `UnavailableError`.
+    Parameters
+    ----------
+    name, summary
+        What commands call it, and a line that describes it.
+    reader
+        `reader(path)` reads the user's file or, given None, the lexicon's own. Its result has
+        `categories`, their names, and maps a list of texts to an array of (texts, categories).
+        It raises `UnavailableError` if there is nothing to read.
+    language
+        The ISO 639-1 code of its own word list. A user's file may be in any language.
+    obtain
+        A sentence on what to do if it is unavailable.
+
+    Examples
+    --------
+    >>> LexiconSpec(name="moods", summary="Mood words", reader="my_plugin.moods:read",
+    ...             language="en", obtain="Ask its authors for moods.csv.")
     """
 
     reader: Implementation
-    language: str  # ISO 639-1, of its own word list; a user's file may be in any
-    obtain: str  # what to do if it is unavailable, as a sentence
+    language: str
+    obtain: str

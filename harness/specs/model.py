@@ -18,27 +18,67 @@ Values = dict[str, Any]
 
 
 class ModelSpec(Spec):
-    implementation: Implementation  # a subclass of Model
-    version: int = Field(default=1, ge=1)  # raised when the same parameters predict otherwise
+    """A model: an implementation, and the parameter values that make it one row of a table.
+
+    Parameters
+    ----------
+    name, summary
+        What commands and tables call it, and a line that describes it.
+    implementation
+        A subclass of `Model`, or "package.module:Name" to import it only when it runs.
+    version
+        Raise it when the same parameters predict differently. That outdates published rows.
+    inputs
+        What it reads, such as "text" or "eeg". Audio is transcribed if a task has no text.
+    optional_inputs
+        What it also reads if the task has it. These are never transcribed.
+    targets
+        The kinds of target that it can predict.
+    params
+        Its `Params` class.
+    per_language, values, per_task, profiles
+        Parameter values, each applied over the one before: by language code ("*" for any other
+        known language), always, by task name or glob, and by profile. A corpus's
+        `model_settings` come after `values`, and the user's overrides come last.
+    family
+        A second name that a corpus's `model_settings` may use. Derived presets inherit it.
+    ranges
+        What `bench tune` searches, by parameter.
+    citation, notes
+        The source with its section, and every assumption or departure from it.
+    extra_training_data
+        Any data beyond the task's own and its checkpoints' pretraining.
+    floor
+        It is a trivial baseline, which shows what a score is worth.
+    deterministic
+        The seed changes nothing, so one seed is enough for a verdict.
+
+    Examples
+    --------
+    >>> spec = ModelSpec(name="mine", summary="Naive Bayes", inputs=("text",),
+    ...                  implementation="my_plugin.model:WordCounts", params=Settings)
+    >>> smoother = spec.preset("mine_smooth", "With more smoothing", alpha=2)
+    """
+
+    implementation: Implementation
+    version: int = Field(default=1, ge=1)
     inputs: tuple[str, ...]
-    optional_inputs: tuple[str, ...] = ()  # given too where the task has them; never transcribed
+    optional_inputs: tuple[str, ...] = ()
     targets: tuple[TargetKind, ...] = ("classification", "regression")
 
-    # Parameters: the class's defaults, then each of these over the one before, then the user's.
-    # The corpus's `model_settings` come between `values` and `per_task`.
     params: type[Params] = Params
-    per_language: dict[str, Values] = Field(default_factory=dict)  # by code; "*" for any other
+    per_language: dict[str, Values] = Field(default_factory=dict)
     values: Values = Field(default_factory=dict)
-    per_task: dict[str, Values] = Field(default_factory=dict)  # by task name or glob
+    per_task: dict[str, Values] = Field(default_factory=dict)
     profiles: dict[Profile, Values] = Field(default_factory=dict)
-    family: Name | None = None  # a corpus's settings for this name apply, in derived presets too
-    ranges: Ranges = Field(default_factory=dict)  # what `bench tune` searches
+    family: Name | None = None
+    ranges: Ranges = Field(default_factory=dict)
 
-    citation: str = ""  # the source, with its section
-    notes: tuple[str, ...] = ()  # every assumption, and every departure from the source
-    extra_training_data: str = ""  # beyond the task's own and its checkpoints' pretraining
-    floor: bool = False  # shows what a score is worth; it is no serious attempt
-    deterministic: bool = False  # the seed changes nothing, so one seed is enough for a verdict
+    citation: str = ""
+    notes: tuple[str, ...] = ()
+    extra_training_data: str = ""
+    floor: bool = False
+    deterministic: bool = False
 
     @property
     def source_modules(self) -> tuple[str, ...]:

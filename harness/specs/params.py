@@ -11,19 +11,29 @@ from .base import Frozen
 
 
 class Params(Frozen):
-    """Subclass it with one typed field a parameter.
+    """The parameters of a model or a task. Subclass it, with one typed field for each.
 
-    A `Path` or `Checkpoint` field enters a result's key by its contents, not by where it lies.
+    A `Path` or `Checkpoint` field enters a result's key by its contents, not by its location.
+
+    Attributes
+    ----------
+    smoke
+        The values that the smoke profile sets in every model that has these parameters.
+
+    Examples
+    --------
+    >>> class Settings(Params):
+    ...     width: int = 256
+    ...     smoke = {"width": 8}
     """
 
     model_config = ConfigDict(allow_inf_nan=False, validate_default=True)
 
-    # What the smoke profile sets in every model that has these parameters.
     smoke: ClassVar[Mapping[str, Any]] = {}
 
     @classmethod
     def checked(cls, values: Mapping[str, Any], owner: str) -> Self:
-        """The parameters of the model or task `owner`, or an error for its user."""
+        """The parameters of the model or task `owner`, or a `BenchError` that lists the faults."""
         if strange := sorted(values.keys() - cls.model_fields.keys()):
             raise unknown("parameter", strange[0], cls.model_fields, f"See `bench info {owner}`.")
         try:
@@ -40,7 +50,7 @@ class Params(Frozen):
         return dict(preset)
 
     def given(self, inputs: Collection[str]) -> Self:
-        """Without what only serves other inputs, so that no row names a backbone it never used."""
+        """Drop the parameters for inputs that the task lacks, so no row lists unused backbones."""
         return self
 
     def auxiliary_targets(self) -> tuple[str, ...]:

@@ -9,11 +9,24 @@ from pydantic.dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Range:
-    """From `low` to `high`, both included. A parameter that is a whole number gets only those."""
+    """The numbers that `bench tune` may try. An integer parameter gets only integers.
+
+    Parameters
+    ----------
+    low, high
+        The ends, both included.
+    log
+        Draw on a logarithmic scale.
+
+    Examples
+    --------
+    >>> str(Range(0.001, 10, log=True))
+    '0.001..10:log'
+    """
 
     low: float
     high: float
-    log: bool = False  # every order of magnitude is as likely as any other
+    log: bool = False
 
     def __post_init__(self) -> None:
         if not (isfinite(self.low) and isfinite(self.high) and self.low < self.high):

@@ -16,11 +16,26 @@ Access = Literal["open", "restricted", "own"]
 
 
 class Target(Frozen):
-    """Something to predict: one of `classes`, or a number if there are none."""
+    """What to predict: one of some classes, or a number.
+
+    Parameters
+    ----------
+    name
+        Its name, such as "diagnosis".
+    classes
+        Two or more class names, or none for a number.
+    positive
+        Of two classes, the one that precision and recall refer to.
+
+    Examples
+    --------
+    >>> Target(name="state", classes=("well", "ill"), positive="ill").kind
+    'classification'
+    """
 
     name: str
     classes: tuple[str, ...] = ()
-    positive: str | None = None  # of two classes, the one that precision and recall are about
+    positive: str | None = None
 
     @model_validator(mode="after")
     def _check_classes(self) -> Self:
@@ -41,45 +56,115 @@ class Target(Frozen):
 
 
 class Demo(Frozen):
-    """What `bench demo` runs on a corpus: models that take seconds and need no network."""
+    """What `bench demo` runs on a corpus: models that take seconds and need no network.
+
+    Parameters
+    ----------
+    task
+        The task to run.
+    on_stand_in
+        The models to run on the synthetic stand-in.
+    on_real_data
+        The models to run on the real corpus, if it is on disk.
+    overrides
+        Parameter values that keep the runs on the stand-in short.
+
+    Examples
+    --------
+    >>> Demo(task="my_task", on_stand_in=("majority", "tfidf_logreg"))
+    """
 
     task: Name
     on_stand_in: tuple[Name, ...] = ()
-    on_real_data: tuple[Name, ...] = ()  # if it is on disk
-    overrides: dict[str, Any] = Field(default_factory=dict)  # on the stand-in, to keep it short
+    on_real_data: tuple[Name, ...] = ()
+    overrides: dict[str, Any] = Field(default_factory=dict)
 
 
 class Corpus(Frozen):
-    """A body of data that one or more tasks read."""
+    """A body of data that one or more tasks read.
 
-    name: Name  # also its folder under $BENCH_DATA_DIR
+    Parameters
+    ----------
+    name
+        Its identifier, and its folder under `$BENCH_DATA_DIR`.
+    title
+        Its name in prose.
+    access
+        "open", "restricted" or "own". Single predictions are published only for an open corpus.
+    citation, terms, obtain
+        How to cite it, its terms of use, and a sentence on how to get it.
+    downloads
+        Its files, if they can be downloaded.
+    language
+        Its ISO 639-1 code. Encoders, translators and transcription follow it.
+    model_settings
+        A TOML file of the parameter values that some models take on this corpus.
+    stand_in
+        `stand_in(folder)` writes synthetic data in the corpus's layout.
+    demo
+        What `bench demo` runs on it.
+
+    Examples
+    --------
+    >>> Corpus(name="diaries", title="Diaries", access="restricted", language="de")
+    """
+
+    name: Name
     title: str
     access: Access
     citation: str = ""
     terms: str = ""
-    obtain: str = ""  # where and how to get it, as a sentence
+    obtain: str = ""
     downloads: tuple[Download, ...] = ()
-    language: str | None = None  # ISO 639-1
-    model_settings: Path | None = None  # a TOML file of parameter values, by model
-    stand_in: Implementation | None = None  # (folder) -> None: writes synthetic data in its layout
+    language: str | None = None
+    model_settings: Path | None = None
+    stand_in: Implementation | None = None
     demo: Demo | None = None
 
 
 class Protocol(Spec):
-    """How a task is split. Any change to the folds that it makes needs a new `version`."""
+    """How a task is split into training, validation and test parts.
+
+    Parameters
+    ----------
+    name, summary
+        What `--protocol` calls it, and a line that describes it.
+    version
+        Raise it with any change to the folds.
+    scheme
+        How the test parts are chosen.
+    folds, test_share
+        The number of folds for "k_fold", and the test part's share for "holdout".
+    validation_share
+        The share of each fold's training part that is held out for validation.
+    grouped
+        No speaker, author or duplicate is on two sides of a split.
+    without_official_test
+        Leave out the official test set, for users who lack its labels.
+    seeds
+        How many seeds a run has by default.
+    n_samples, fingerprint
+        Those of the official data, if known. Real data that differs is refused.
+    options
+        Keyword arguments for the loader, over the task's.
+
+    Examples
+    --------
+    >>> Protocol(name="strict", summary="Grouped 10-fold", scheme="k_fold", folds=10)
+    """
 
     name: ProtocolName
     version: int = 1
     scheme: Literal["k_fold", "holdout", "leave_group_out", "official_split", "official_folds"]
-    folds: int = Field(default=5, ge=2)  # for k_fold
-    test_share: float = Field(default=0.2, gt=0, lt=1)  # for holdout
-    validation_share: float = Field(default=0.15, gt=0, lt=1)  # of each fold's training part
-    grouped: bool = True  # no speaker, author or duplicate on two sides of a split
-    without_official_test: bool = False  # for users who lack the test labels
+    folds: int = Field(default=5, ge=2)
+    test_share: float = Field(default=0.2, gt=0, lt=1)
+    validation_share: float = Field(default=0.15, gt=0, lt=1)
+    grouped: bool = True
+    without_official_test: bool = False
     seeds: int = Field(default=5, ge=1)
-    n_samples: int | None = None  # the official count; real data of another size is refused
-    fingerprint: str | None = None  # of the official data, if known; any other is refused
-    options: dict[str, Any] = Field(default_factory=dict)  # for the loader, over the task's
+    n_samples: int | None = None
+    fingerprint: str | None = None
+    options: dict[str, Any] = Field(default_factory=dict)
 
     @property
     def plain_name(self) -> str:
@@ -88,15 +173,45 @@ class Protocol(Spec):
 
 
 class TaskSpec(Spec):
+    """A task: a corpus, what to predict from it, and the protocols that split it.
+
+    Parameters
+    ----------
+    name, summary
+        What commands and tables call it, and a line that describes it.
+    corpus
+        The data that it reads.
+    inputs
+        What each sample has: those that `Inputs` describes, or a plugin's own.
+    target, auxiliary
+        What is predicted and scored, and further labels that a model may also learn.
+    main_metric
+        The metric that ranks its boards.
+    protocols
+        Its protocols. The first is the default.
+    loader
+        `loader(root, **options)` yields the `Sample`s.
+    options
+        Keyword arguments for the loader.
+    params
+        The loader's options that a user may set after a protocol's name.
+
+    Examples
+    --------
+    >>> TaskSpec(name="diaries", summary="Mood from a diary entry", corpus=corpus,
+    ...          inputs=("text",), target=Target(name="mood"), main_metric="rmse",
+    ...          protocols=(protocol,), loader="my_plugin.loader:load")
+    """
+
     corpus: Corpus
-    inputs: tuple[str, ...]  # those that `Inputs` describes, or a plugin's own
+    inputs: tuple[str, ...]
     target: Target
     auxiliary: tuple[Target, ...] = ()
     main_metric: str
-    protocols: tuple[Protocol, ...] = Field(min_length=1)  # the first is the default
-    loader: Implementation  # (root: Path, **options) -> Iterable[Sample]
+    protocols: tuple[Protocol, ...] = Field(min_length=1)
+    loader: Implementation
     options: dict[str, Any] = Field(default_factory=dict)
-    params: type[Params] = Params  # options that a user may set after a protocol's name
+    params: type[Params] = Params
 
     @model_validator(mode="after")
     def _check_dialogue(self) -> Self:
