@@ -4,7 +4,6 @@ from collections.abc import Collection, Mapping
 from typing import Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
-from pydantic_core import ErrorDetails
 
 from ..errors import BenchError, unknown
 from .base import Frozen
@@ -66,6 +65,6 @@ def causes(error: ValidationError) -> str:
     return "; ".join(map(_cause, error.errors()))
 
 
-def _cause(error: ErrorDetails) -> str:
+def _cause(error: Mapping[str, Any]) -> str:
     place, message = ".".join(map(str, error["loc"])), error["msg"].removeprefix("Value error, ")
     return f"{place}: {message}" if place else message

@@ -34,23 +34,27 @@ class BaggingModel(Model[P]):
     @abstractmethod
     def make_member(self, context: Context) -> Model[Any]: ...
 
-    def fit(self, train: Examples, validation: Examples) -> None:
+    def make_members(self) -> list[Model[Any]]:
         # Drawn, as consecutive seeds would make two runs share most of their members.
         seeds = np.random.SeedSequence(self.context.seed).generate_state(self.size)
-        self.members = [
+        return [
             self.make_member(replace(self.context, seed=int(seed), curve=[], artifacts={}))
             for seed in seeds
         ]
+
+    def fit(self, train: Examples, validation: Examples) -> None:
+        self.members = self.make_members()
         for number, member in enumerate(self.members):
             self._report_progress(member.context, number)
-            member.fit(self._bootstrap(train, member.context.seed), validation)
+            member.fit(self.member_examples(train, member), validation)
             self.context.curve += [{"member": number, **epoch} for epoch in member.context.curve]
             self.context.device_used = member.context.device_used or self.context.device_used
 
-    def _bootstrap(self, train: Examples, seed: int) -> Examples:
+    def member_examples(self, train: Examples, member: Model[Any]) -> Examples:
         if self.size == 1:
             return train
-        return train.take(np.random.default_rng(seed).integers(len(train), size=len(train)))
+        random = np.random.default_rng(member.context.seed)
+        return train.take(random.integers(len(train), size=len(train)))
 
     def _report_progress(self, context: Context, number: int) -> None:
         """Report progress as if every member took as many steps as this one."""

@@ -47,7 +47,7 @@ class Overconfident(Model):
 def register(monkeypatch):
     def add(implementation=toys.NearestMean, **fields):
         spec = toys.model(implementation, **fields)
-        monkeypatch.setitem(MODELS.specs, spec.name, spec)
+        monkeypatch.setitem(installed().models.specs, spec.name, spec)
 
     return add
 

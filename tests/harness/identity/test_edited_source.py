@@ -124,7 +124,7 @@ def test_a_changed_number_recomputes_what_uses_it_and_nothing_else(source, finis
     assert "CHANGED CODE" in forced["out"]
 
     feature = f"{family('spectral_svm')}.spectral"
-    source.edit(feature, "window = min(points, ", "window = min(points // 2, ")
+    source.edit(feature, "log(power).ravel()", "log(2 * power).ravel()")
     before = features(source)
 
     ran, svm = source.bench(RUN, predict("svm"))

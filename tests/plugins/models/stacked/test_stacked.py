@@ -4,8 +4,6 @@ import pytest
 from harness import Context, Examples, Target, UnavailableError
 from harness.registry import installed
 from harness.runner.parameters import checkpoints
-from harness.runner.planned import resolve
-from harness.runner.request import Request
 from harness_plugins.models.stacked.model import Stacked
 
 STACKED = installed().models["stacked"]
@@ -20,14 +18,14 @@ STACKED = installed().models["stacked"]
     ],
 )
 def test_a_row_holds_only_the_members_that_read_its_task(task, members, backbones):
-    params = resolve(STACKED, installed().tasks[task], Request())
+    params = STACKED.params_for(installed().tasks[task])
     assert list(params.active) == members.split()
     for checkpoint, name in zip(checkpoints(params), backbones.split(), strict=True):
         assert name in checkpoint.name
 
 
 def test_the_members_follow_the_language():
-    params = resolve(STACKED, installed().tasks["usoms_valence"], Request())
+    params = STACKED.params_for(installed().tasks["usoms_valence"])
     assert "multilingual" in params.text_probe.encoder.name
     assert "xlm" in params.roberta_probe.encoder.name
 
