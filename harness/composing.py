@@ -241,6 +241,11 @@ class EnsembleSpec(ModelSpec):
             }
         )
 
+    def with_members(self, params: Params) -> list[ModelSpec]:
+        assert isinstance(params, EnsembleParams)
+        inner = (params._specs[key].with_members(own) for key, (_, own) in params.active.items())
+        return [self, *chain.from_iterable(inner)]
+
     def modules_for(self, params: Params) -> tuple[str, ...]:
         # A member's plugin module holds its spec, which says what class implements it.
         plugins, members = installed().models.plugins, _members(params).values()

@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 from sklearn.base import BaseEstimator
-from sklearn.calibration import CalibratedClassifierCV
 
+from .calibration import TemperatureScaled
 from .data.inputs import Examples, Inputs
+from .inner_folds import grouped_folds
 from .model import Model, P
 
 CALIBRATION_FOLDS = 5
@@ -17,7 +18,8 @@ class EstimatorModel(Model[P]):
     """A scikit-learn model: implement `features`, and `classifier` or `regressor`.
 
     It trains on the train and validation parts together, as it has no epoch to select. A
-    classifier without `predict_proba` is calibrated to give probabilities.
+    classifier without `predict_proba` gets probabilities from a temperature, which is fitted on
+    held-out groups.
 
     Parameters
     ----------
@@ -70,13 +72,12 @@ class EstimatorModel(Model[P]):
             if name.endswith("random_state") and value is None
         ]
         estimator.set_params(**dict.fromkeys(unseeded, self.context.seed))
+        features, targets = self.features(examples.inputs), examples.targets
         if classify and not hasattr(estimator, "predict_proba"):
-            # Unlike Platt scaling, a temperature leaves the class with the highest score on top.
-            folds = np.clip(np.bincount(examples.targets).min(), 2, CALIBRATION_FOLDS)
-            estimator = CalibratedClassifierCV(
-                estimator, method="temperature", cv=int(folds), ensemble=False
-            )
-        self.estimator = estimator.fit(self.features(examples.inputs), examples.targets)
+            folds = grouped_folds(examples, self.context.target, CALIBRATION_FOLDS)
+            self.estimator = TemperatureScaled(estimator).fit(features, targets, folds)
+        else:
+            self.estimator = estimator.fit(features, targets)
 
     def predict(self, inputs: Inputs) -> np.ndarray:
         if self.context.target.kind == "classification":

@@ -43,6 +43,7 @@ class Card(Frozen):
     n_official_test: int  # how many of those are from the official test set
 
     modules: dict[str, str] = {}  # noqa: RUF012  # `identity.code`, module by module
+    versions: dict[str, int] = {}  # noqa: RUF012  # of the model and its members; 1 if absent
     files: dict[str, str] = {}  # noqa: RUF012  # the folder's other files, and their digests
 
     @property

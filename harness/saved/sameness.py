@@ -9,6 +9,7 @@ from ..kit.model_file import PREFIX
 from ..model import Model
 from ..runner.reasons import code_changes, library_changes
 from ..specs.model import ModelSpec
+from ..specs.params import Params
 from .card import Card
 from .probes import PROBES, Replay, replay
 
@@ -33,7 +34,7 @@ def check_sameness(
             return Finding(_mismatch(found, changes_since(card, code)), True)
         if found.is_informative:
             return Finding(None, True)
-    return Finding(_declared_change(card, spec.composed(model.params), code), False)
+    return Finding(_declared_change(card, spec, model.params, code), False)
 
 
 def changes_since(card: Card, code: Code) -> list[str]:
@@ -50,10 +51,13 @@ def _mismatch(found: Replay, changes: list[str]) -> str:
     return f"{what}, after a change in {'; '.join(changes)}"
 
 
-def _declared_change(card: Card, spec: ModelSpec, code: Code) -> str | None:
+def _declared_change(card: Card, spec: ModelSpec, params: Params, code: Code) -> str | None:
     no_probes = "and it has no probes that could show whether that matters"
-    if card.identity.version != spec.version:
-        return f"it was version {card.identity.version} and is now {spec.version}, {no_probes}"
+    for each in spec.with_members(params):
+        saved = card.versions.get(each.name, 1)
+        if not (each.oldest_saved_version or each.version) <= saved <= each.version:
+            subject = "it" if each is spec else f"its member {each.name}"
+            return f"{subject} was version {saved} and is now {each.version}, {no_probes}"
     if spec.name.startswith(PREFIX) and not _has_same_source(card, code):
         return f"its file or a module that it imports has changed, {no_probes}"
     return None

@@ -60,7 +60,8 @@ def save_model(
         raise BenchError("\n  ".join([f"{spec.name} cannot be saved:", *causes]))
 
     files = {path.name: digest_path(path) for path in sorted(folder.iterdir())}
-    card = card.model_copy(update={"files": files})
+    versions = {each.name: each.version for each in spec.with_members(model.params)}
+    card = card.model_copy(update={"files": files, "versions": versions})
     (folder / CARD).write_text(card.model_dump_json(indent=2), encoding="utf-8")
     return card
 

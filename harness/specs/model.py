@@ -28,6 +28,9 @@ class ModelSpec(Spec):
         A subclass of `Model`, or "package.module:Name" to import it only when it runs.
     version
         Raise it when the same parameters predict differently. That outdates published rows.
+    oldest_saved_version
+        The oldest version whose saved models still predict the same, as they do if only fitting
+        has changed since. By default `version`. It decides for saved models without probes.
     inputs
         What it reads, such as "text" or "eeg". Audio is transcribed if a task has no text.
     optional_inputs
@@ -62,6 +65,7 @@ class ModelSpec(Spec):
 
     implementation: Implementation
     version: int = Field(default=1, ge=1)
+    oldest_saved_version: int | None = Field(default=None, ge=1)
     inputs: tuple[str, ...]
     optional_inputs: tuple[str, ...] = ()
     targets: tuple[TargetKind, ...] = ("classification", "regression")
@@ -92,6 +96,10 @@ class ModelSpec(Spec):
     def composed(self, params: Params) -> Self:
         """The spec as it is with `params`. An ensemble's inputs and version follow its members."""
         return self
+
+    def with_members(self, params: Params) -> list["ModelSpec"]:
+        """This spec and, for an ensemble, those of its members at any depth."""
+        return [self]
 
     def member_choice(self, values: Mapping[str, Any]) -> Values:
         """Those of `values` that choose an ensemble's members, or leave one out."""

@@ -43,6 +43,11 @@ class Overconfident(Model):
         return np.where(inputs.features[:, :1] > 0, [0.001, 0.999], [0.999, 0.001])
 
 
+class Undecided(Overconfident):
+    def predict(self, inputs):
+        return np.full((len(inputs), 2), 0.5)
+
+
 @pytest.fixture
 def register(monkeypatch):
     def add(implementation=toys.NearestMean, **fields):
@@ -200,3 +205,17 @@ def test_a_stack_with_a_network_is_saved_and_loaded(tmp_path):
     assert saved.predict(Trial(MODELS["eeg_cnn3"]).test).argmax(axis=1).tolist() == [0, 1] * 3
     card = json.loads((tmp_path / "model" / "model.json").read_bytes())
     assert card["identity"]["parameters"]["members"] == ["spectral_svm", "eeg_cnn3"]
+
+
+def test_without_probes_the_members_versions_decide_whether_it_loads(register, tmp_path):
+    register(Undecided, version=2, inputs=("text",))
+    card = fit(STACKED, folder := tmp_path / "model", toys.task(), members="majority,toy_model")
+    files = {name: digest for name, digest in card.files.items() if not name.startswith("probe")}
+    (folder / "model.json").write_text(card.model_copy(update={"files": files}).model_dump_json())
+
+    register(Undecided, version=3, oldest_saved_version=2)
+    assert load_model(folder, STACKED).caveats == card.caveats
+    for versions in ({"version": 3}, {"version": 4, "oldest_saved_version": 3}, {"version": 1}):
+        register(Undecided, **versions)
+        with pytest.raises(BenchError, match="its member toy_model was version 2 and is now"):
+            load_model(folder, STACKED)

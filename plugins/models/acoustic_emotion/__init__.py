@@ -58,6 +58,8 @@ IS13_PCA_SVM = IS13_LOGREG.preset(
     head="linear_svm",
     c=0.01,
 ).replace(
+    version=2,
+    oldest_saved_version=1,
     citation="Verkholyak 2021, section 7.3.1",
     notes=("The linear kernel, C, the z-scoring and the balanced class weights are assumed.",),
 )

@@ -29,6 +29,8 @@ def bench_models() -> list[ModelSpec]:
             name="androids_bs1",
             summary="The mean of a recording's IS09 frame descriptors under a linear SVM",
             implementation=f"{__name__}.svm:Bs1",
+            version=2,
+            oldest_saved_version=1,
             inputs=("audio",),
             params=ProbeParams,
             values={"head": "linear_svm", "balanced": False},

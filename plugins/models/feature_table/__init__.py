@@ -28,7 +28,7 @@ def bench_models() -> list[ModelSpec]:
         linear,
         linear.preset(
             "features_svm", "Precomputed features, standardised, under an RBF SVM", head="rbf_svm"
-        ),
+        ).replace(version=2, oldest_saved_version=1),
         ModelSpec(
             name="features_forest",
             summary="Precomputed features under a random forest",

@@ -21,6 +21,8 @@ def bench_models() -> list[ModelSpec]:
             name="late_fusion_vote",
             summary="A majority vote of three text baselines and three speech baselines",
             implementation=f"{__name__}.model:LateFusion",
+            version=2,
+            oldest_saved_version=1,
             inputs=("audio", "text"),
             params=LateFusionParams,
             citation="Syed et al. 2021, as described in Ilias 2024, sections 3.3.2 and 6.4.1",

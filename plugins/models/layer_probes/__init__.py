@@ -32,6 +32,8 @@ def bench_models() -> list[ModelSpec]:
             name="roberta_probe",
             summary="Frozen RoBERTa's lower six layers, averaged, under an RBF SVM",
             implementation=f"{__name__}.text:TextLayersProbe",
+            version=2,
+            oldest_saved_version=1,
             inputs=("text",),
             params=TextLayersParams,
             deterministic=True,

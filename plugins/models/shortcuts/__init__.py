@@ -38,6 +38,8 @@ def bench_models() -> list[ModelSpec]:
             name="shortcut_mains_band",
             summary="Only the EEG's power around the mains frequency, 48 to 52 Hz",
             implementation=f"{__name__}.mains_band:MainsBand",
+            version=2,
+            oldest_saved_version=1,
             inputs=("eeg",),
             params=MainsParams,
             values={"c": 10},  # as in spectral_svm, which sees the whole spectrum
@@ -60,6 +62,8 @@ def bench_models() -> list[ModelSpec]:
             name="shortcut_length",
             summary="Only how long the text or the recording is",
             implementation=f"{__name__}.length:Length",
+            version=2,
+            oldest_saved_version=1,
             inputs=(),
             optional_inputs=("text", "audio", "eeg"),
             params=ProbeParams,
@@ -72,6 +76,8 @@ def bench_models() -> list[ModelSpec]:
             name="shortcut_silence",
             summary="Only the spectrum of a recording's quietest tenth: the room and microphone",
             implementation=f"{__name__}.silence:Silence",
+            version=2,
+            oldest_saved_version=1,
             inputs=("audio",),
             params=SilenceParams,
             notes=(
@@ -86,6 +92,8 @@ def bench_models() -> list[ModelSpec]:
             name="shortcut_interviewer",
             summary="Only how often and how long the interviewer speaks",
             implementation=f"{__name__}.interviewer:Interviewer",
+            version=2,
+            oldest_saved_version=1,
             inputs=("turns",),
             params=ProbeParams,
             notes=(

@@ -50,6 +50,8 @@ def bench_models() -> list[ModelSpec]:
             name="stacked",
             summary="A calibrated, out-of-fold stack of the cheap models for the task's inputs",
             implementation=f"{__name__}.model:Stacked",
+            version=2,
+            oldest_saved_version=1,
             inputs=(),
             optional_inputs=("text", "audio", "eeg"),
             params=StackedParams,
