@@ -2,38 +2,87 @@
 
 from collections.abc import Mapping
 from fnmatch import fnmatchcase
+from functools import reduce
 from typing import Any, Literal, Self
 
 from pydantic import Field
 
-from .base import Implementation, Spec, TargetKind, reference
+from .base import Implementation, Name, Spec, TargetKind, reference
+from .model_settings import ModelSetting, read_model_settings
 from .params import Params
 from .range import Ranges
-from .task import TaskSpec
+from .task import Corpus, TaskSpec
 
 Profile = Literal["paper", "cpu", "smoke"]
 Values = dict[str, Any]
 
 
 class ModelSpec(Spec):
-    implementation: Implementation  # a subclass of Model
-    version: int = Field(default=1, ge=1)  # raised when the same parameters predict otherwise
+    """A model: an implementation, and the parameter values that make it one row of a table.
+
+    Parameters
+    ----------
+    name, summary
+        What commands and tables call it, and a line that describes it.
+    implementation
+        A subclass of `Model`, or "package.module:Name" to import it only when it runs.
+    version
+        Raise it when the same parameters predict differently. That outdates published rows.
+    oldest_saved_version
+        The oldest version whose saved models still predict the same, as they do if only fitting
+        has changed since. By default `version`. It decides for saved models without probes.
+    inputs
+        What it reads, such as "text" or "eeg". Audio is transcribed if a task has no text.
+    optional_inputs
+        What it also reads if the task has it. These are never transcribed.
+    targets
+        The kinds of target that it can predict.
+    params
+        Its `Params` class.
+    per_language, values, per_task, profiles
+        Parameter values, each applied over the one before: by language code ("*" for any other
+        known language), always, by task name or glob, and by profile. A corpus's
+        `model_settings` come after `values`, and the user's overrides come last.
+    family
+        A second name that a corpus's `model_settings` may use. Derived presets inherit it.
+    ranges
+        What `bench tune` searches, by parameter.
+    citation, notes
+        The source with its section, and every assumption or departure from it.
+    extra_training_data
+        Any data beyond the task's own and its checkpoints' pretraining.
+    floor
+        It is a trivial baseline, which shows what a score is worth.
+    deterministic
+        The seed changes nothing, so one seed is enough for a verdict.
+
+    Examples
+    --------
+    >>> spec = ModelSpec(name="mine", summary="Naive Bayes", inputs=("text",),
+    ...                  implementation="my_plugin.model:WordCounts", params=Settings)
+    >>> smoother = spec.preset("mine_smooth", "With more smoothing", alpha=2)
+    """
+
+    implementation: Implementation
+    version: int = Field(default=1, ge=1)
+    oldest_saved_version: int | None = Field(default=None, ge=1)
     inputs: tuple[str, ...]
-    optional_inputs: tuple[str, ...] = ()  # given too where the task has them; never transcribed
+    optional_inputs: tuple[str, ...] = ()
     targets: tuple[TargetKind, ...] = ("classification", "regression")
 
-    # Parameters: the class's defaults, then each of these over the one before, then the user's.
     params: type[Params] = Params
+    per_language: dict[str, Values] = Field(default_factory=dict)
     values: Values = Field(default_factory=dict)
-    per_task: dict[str, Values] = Field(default_factory=dict)  # by task name or glob
+    per_task: dict[str, Values] = Field(default_factory=dict)
     profiles: dict[Profile, Values] = Field(default_factory=dict)
-    ranges: Ranges = Field(default_factory=dict)  # what `bench tune` searches
+    family: Name | None = None
+    ranges: Ranges = Field(default_factory=dict)
 
-    citation: str = ""  # the source, with its section
-    notes: tuple[str, ...] = ()  # every assumption, and every departure from the source
-    extra_training_data: str = ""  # beyond the task's own and its checkpoints' pretraining
-    floor: bool = False  # shows what a score is worth; it is no serious attempt
-    deterministic: bool = False  # the seed changes nothing, so one seed is enough for a verdict
+    citation: str = ""
+    notes: tuple[str, ...] = ()
+    extra_training_data: str = ""
+    floor: bool = False
+    deterministic: bool = False
 
     @property
     def source_modules(self) -> tuple[str, ...]:
@@ -44,37 +93,77 @@ class ModelSpec(Spec):
         """Where its code starts, when it runs with `params`."""
         return self.source_modules
 
+    def composed(self, params: Params) -> Self:
+        """The spec as it is with `params`. An ensemble's inputs and version follow its members."""
+        return self
+
+    def with_members(self, params: Params) -> list["ModelSpec"]:
+        """This spec and, for an ensemble, those of its members at any depth."""
+        return [self]
+
+    def member_choice(self, values: Mapping[str, Any]) -> Values:
+        """Those of `values` that choose an ensemble's members, or leave one out."""
+        return {}
+
     def params_for(
         self, task: TaskSpec, profile: Profile = "paper", overrides: Values | None = None
     ) -> Params:
         """The parameters that it runs with on `task`."""
-        return self.resolve(task.name, profile, overrides).given(task.inputs)
+        return self.resolve(task, profile, overrides).given(task.inputs)
 
     def preset(self, name: str, summary: str, /, **values: Any) -> Self:
         """The same architecture under another name, with some parameters changed."""
         return self.replace(name=name, summary=summary, values=merge(self.values, values))
 
     def resolve(
-        self, task: str = "", profile: Profile = "paper", overrides: Values | None = None
+        self,
+        task: TaskSpec | str = "",
+        profile: Profile = "paper",
+        overrides: Values | None = None,
+        *,
+        language: str | None = None,
     ) -> Params:
-        """The parameters that this model runs with."""
-        fields = self.params.model_fields
-        layers = [
-            self.values,
-            *(values for tasks, values in self.per_task.items() if fnmatchcase(task, tasks)),
-            self.params.smoke if profile == "smoke" else {},
-            self.profiles.get(profile, {}),
-            overrides or {},
-        ]
+        """The parameters that this model runs with.
+
+        A task's name stands for the installed task. Give `language` for one that is not installed.
+        """
+        values = merge(self.preset_values(task, profile, language), overrides or {})
+        return self.params.checked(values, self.name)
+
+    def preset_values(self, task: TaskSpec | str, profile: Profile, language: str | None) -> Values:
+        """The parameters' values before the user's overrides."""
+        name, corpus = _name_and_corpus(task)
+        language = language or (corpus.language if corpus else None)
         # Starting from the defaults lets a layer change one entry of a mapping and keep the rest.
-        values = {
-            name: field.get_default(call_default_factory=True)
-            for name, field in fields.items()
+        defaults = {
+            key: field.get_default(call_default_factory=True)
+            for key, field in self.params.model_fields.items()
             if not field.is_required()
         }
-        for layer in layers:
-            values = merge(values, layer)
-        return self.params.checked(values, self.name)
+        layers = [
+            self.per_language.get(language, self.per_language.get("*", {})) if language else {},
+            self.values,
+            *(setting.changes for setting in self.corpus_settings(task)),
+            *(values for tasks, values in self.per_task.items() if fnmatchcase(name, tasks)),
+            self.params.smoke if profile == "smoke" else {},
+            self.profile_values(profile, language),
+        ]
+        return reduce(merge, layers, defaults)
+
+    def profile_values(self, profile: Profile, language: str | None) -> Values:
+        """What a profile sets. A subclass may make it depend on the task's language."""
+        return self.profiles.get(profile, {})
+
+    def corpus_settings(self, task: TaskSpec | str) -> list[ModelSetting]:
+        """What the task's corpus sets in this model."""
+        name, corpus = _name_and_corpus(task)
+        if not (corpus and corpus.model_settings):
+            return []
+        return [
+            setting
+            for setting in read_model_settings(corpus.model_settings)
+            if {self.name, self.family} & set(setting.models) and name in (setting.tasks or [name])
+        ]
 
     def misfit(self, task: TaskSpec, params: Params | None = None) -> str | None:
         """Why this model cannot run on `task`, or None if it can."""
@@ -85,10 +174,18 @@ class ModelSpec(Spec):
         if task.target.kind not in self.targets:
             return f"{self.name} does no {task.target.kind}, which {task.name} is"
         auxiliary = {target.name for target in task.auxiliary}
-        needed = (params or self.resolve(task.name)).auxiliary_targets()
+        needed = (params or self.resolve(task)).auxiliary_targets()
         if missing := [name for name in needed if name not in auxiliary]:
             return f"{self.name} also learns {' and '.join(missing)}, which {task.name} lacks"
         return None
+
+
+def _name_and_corpus(task: TaskSpec | str) -> tuple[str, Corpus | None]:
+    from ..registry import installed  # here, as it imports this module
+
+    if not isinstance(task, str):
+        return task.name, task.corpus
+    return task, installed().tasks[task].corpus if task and task in installed().tasks else None
 
 
 def nested(values: Mapping[str, Any]) -> Values:

@@ -3,36 +3,53 @@
 from collections.abc import Collection, Mapping
 from typing import Any, ClassVar, Self
 
-from pydantic import ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError
 
 from ..errors import BenchError, unknown
 from .base import Frozen
 
 
 class Params(Frozen):
-    """Subclass it with one typed field a parameter.
+    """The parameters of a model or a task. Subclass it, with one typed field for each.
 
-    A `Path` or `Checkpoint` field enters a result's key by its contents, not by where it lies.
+    A `Path` or `Checkpoint` field enters a result's key by its contents, not by its location.
+
+    Attributes
+    ----------
+    smoke
+        The values that the smoke profile sets in every model that has these parameters.
+
+    Examples
+    --------
+    >>> class Settings(Params):
+    ...     width: int = 256
+    ...     smoke = {"width": 8}
     """
 
     model_config = ConfigDict(allow_inf_nan=False, validate_default=True)
 
-    # What the smoke profile sets in every model that has these parameters.
     smoke: ClassVar[Mapping[str, Any]] = {}
 
     @classmethod
     def checked(cls, values: Mapping[str, Any], owner: str) -> Self:
-        """The parameters of the model or task `owner`, or an error for its user."""
+        """The parameters of the model or task `owner`, or a `BenchError` that lists the faults."""
         if strange := sorted(values.keys() - cls.model_fields.keys()):
             raise unknown("parameter", strange[0], cls.model_fields, f"See `bench info {owner}`.")
         try:
             return cls(**values)
         except ValidationError as error:
-            causes = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
-            raise BenchError(f"{owner}: {'; '.join(causes)}.") from error
+            raise BenchError(f"{owner}: {causes(error)}.") from error
+
+    def stored(self) -> dict[str, Any]:
+        """The values that a result's key and a saved model hold."""
+        return dict(self)
+
+    def baseline(self, preset: BaseModel) -> dict[str, Any]:
+        """The values to compare these with, to tell what the user changed in `preset`."""
+        return dict(preset)
 
     def given(self, inputs: Collection[str]) -> Self:
-        """Without what only serves other inputs, so that no row names a backbone it never used."""
+        """Drop the parameters for inputs that the task lacks, so no row lists unused backbones."""
         return self
 
     def auxiliary_targets(self) -> tuple[str, ...]:
@@ -41,3 +58,13 @@ class Params(Frozen):
 
     def check_available(self) -> None:
         """Raise `UnavailableError` if the user has yet to supply something, such as a lexicon."""
+
+
+def causes(error: ValidationError) -> str:
+    """Each invalid field and what is wrong with it, on one line."""
+    return "; ".join(map(_cause, error.errors()))
+
+
+def _cause(error: Mapping[str, Any]) -> str:
+    place, message = ".".join(map(str, error["loc"])), error["msg"].removeprefix("Value error, ")
+    return f"{place}: {message}" if place else message

@@ -4,7 +4,8 @@ A case is plain data, and is stored beside its outputs. So it can be repeated ex
 the preset's own parameters have changed.
 """
 
-from harness import Params, Recipe
+from harness import EnsembleSpec, Params, Recipe
+from harness.registry import built_in
 from harness.specs.model import merge
 
 STAND_IN = "standin:"
@@ -72,7 +73,7 @@ def preset_cases(spec):
 
     cases = [
         *(case(target=target) for target in paper_targets),
-        *(case(target=paper_targets[0], task=tasks.replace("*", "")) for tasks in spec.per_task),
+        *(case(target=paper_targets[0], task=task) for task in _tasks_that_differ(spec)),
         case("cpu", cpu_target, inputs=list(spec.inputs or every_input)),
     ]
     if "sentiments" in fields:
@@ -86,6 +87,14 @@ def preset_cases(spec):
     return [case for number, case in enumerate(cases) if case not in cases[:number]]
 
 
+def _tasks_that_differ(spec):
+    """One built-in task for each set of values that a language or a corpus gives the preset."""
+    usual, found = spec.resolve().model_dump_json(), {}
+    for task in built_in().tasks:
+        found.setdefault(spec.resolve(task).model_dump_json(), task)
+    return [task for values, task in found.items() if values != usual]
+
+
 def trains_a_network(spec):
     def holds_a_recipe(params):
         members = (value for _, value in params if isinstance(value, Params))
@@ -94,14 +103,24 @@ def trains_a_network(spec):
     return holds_a_recipe(spec.resolve(profile="smoke"))
 
 
+def _smoke_values(spec):
+    values = merge(spec.params.smoke, spec.profiles.get("smoke", {}))
+    if isinstance(spec, EnsembleSpec):
+        for key, member in spec.params.member_specs(spec.values).items():
+            if own := merge(_smoke_values(member), values.pop(member.name, {})):
+                values[key] = own
+    return values
+
+
 def _small_params(spec, task, profile):
     """The profile's parameters, at the smoke profile's sizes and with stand-ins for downloads."""
-    smoke = merge(spec.params.smoke, spec.profiles.get("smoke", {}))
     real = merge(spec.values, spec.profiles.get(profile, {}))
 
     def replaced(name, value, params):
         if isinstance(value, Params):
             return {key: replaced(key, item, value) for key, item in value}
+        if name == "members" and isinstance(value, tuple):  # an ensemble's, and not a count
+            return value
         if name == "group_lr":
             return dict.fromkeys(value, 0.003)
         if name == "c" and isinstance(value, tuple):
@@ -111,7 +130,7 @@ def _small_params(spec, task, profile):
         stand_in = value and _stand_in(name, value, params, profile, real)
         return STAND_IN + stand_in if stand_in else OVERRIDES.get(name, value)
 
-    values = replaced("", spec.resolve(task, profile, smoke), None)
+    values = replaced("", spec.resolve(task, profile, _smoke_values(spec)), None)
     if values.get("image_encoder") == f"{STAND_IN}timm_vit":
         values["image_size"] = 32
     if "architecture_lr" in values:  # DARTS normalises tiny maps, which magnifies rounding
