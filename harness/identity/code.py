@@ -20,6 +20,7 @@ BOOKKEEPING = (
     *("harness.atomic", "harness.data.file_cache", "harness.errors", "harness.hooks"),
     *("harness.identity", "harness.results.records", "harness.runner.provenance"),
     *("harness.registry", "harness.settings"),
+    "harness.data.groups",  # the groups themselves are in the data's fingerprint
 )
 # These call a library only for a model that imports it too: torch, and the Hub's client.
 LIBRARIES_NOT_COUNTED = ("harness.devices", "harness.specs.checkpoint")

@@ -43,13 +43,18 @@ def changes(entry: Entry, plugins: Registry) -> list[str]:
     if identity.model not in plugins.models:
         return ["its model is not installed"]
     model = plugins.models[identity.model]
-    params = model.resolve(identity.task, identity.profile).given(identity.inputs)
-    preset = scrubbed(describe(params))
-    parameters, tuning = merge(preset, nested(entry.record.overrides)), entry.record.tuning
+    overrides = nested(entry.record.overrides)
+    try:
+        members = model.member_choice(overrides)
+    except BenchError:
+        return ["one of its members is not installed"]
+    params = model.resolve(identity.task, identity.profile, members, language=identity.language)
+    params = params.given(identity.inputs)
+    parameters, tuning = merge(scrubbed(describe(params)), overrides), entry.record.tuning
     if tuning:
         parameters = tuning.applied_to(parameters)
     same = {
-        "version": model.version == identity.version,
+        "version": model.composed(params).version == identity.version,
         "parameters": _unpinned(parameters) == _unpinned(identity.parameters),
         "protocol": _has_same_protocol(identity, plugins),
     }

@@ -111,7 +111,11 @@ def check_compatible(task: TaskSpec, model: ModelSpec, config: RunConfig) -> Non
 
 
 def check_transcription(pairs: Iterable[tuple[TaskSpec, ModelSpec]], config: RunConfig) -> None:
-    corpora = {task.corpus.name for task, model in pairs if needs_transcripts(model, task)}
+    corpora = set()
+    for task, model in pairs:
+        params = model.params_for(task, config.profile, _own(model, config.set))
+        if needs_transcripts(model.composed(params), task):
+            corpora.add(task.corpus.name)
     if config.transcripts and config.transcriber:
         raise BenchError("Give either --transcripts or --transcriber, not both.")
     if (config.transcripts or config.transcriber) and not corpora:

@@ -181,6 +181,7 @@ def plan_run(
     chosen_folds = _chosen_folds(data, config)
     unpinned, preset = model.params_for(task, profile, config.set), model.params_for(task, profile)
     unpinned.check_available()
+    model = model.composed(unpinned)
     params = pin(unpinned, pinned)
     parameters = describe(params)
 

@@ -8,6 +8,7 @@ import traceback
 from collections.abc import Callable, Mapping
 from contextlib import redirect_stdout
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
@@ -52,6 +53,8 @@ def compute(
     try:
         with redirect_stdout(sys.stderr):  # standard output is for the command's own result
             model_type = load(job.implementation)
+            for module in job.modules:  # an ensemble's members may import torch
+                import_module(module)
             had_torch = "torch" in sys.modules
             computed = _fit_and_predict(model_type, job, progress)
             if "torch" in sys.modules and not had_torch:  # imported too late to be seeded

@@ -142,3 +142,21 @@ def test_a_label_shortens_a_revision_that_the_command_keeps_whole(project):
     (row,) = project.boards()[0].rows
     assert row.label == "a (encoder=org/model@01234567)"
     assert encoder in row.command
+
+
+def test_a_row_of_chosen_members_is_current_until_one_of_them_changes(project, monkeypatch):
+    models = installed().models.specs
+    monkeypatch.setitem(installed().tasks.specs, "toy", toys.task())
+    monkeypatch.setitem(models, "toy_model", toys.model())
+    words = "--task toy --data . --model calibrated --seeds 1 --set members=toy_model"
+    project.bench("run", *words.split(), "--set", "toy_model.noise=0.5")
+    project.bench("leaderboard", "publish")
+
+    def changed():
+        return json.loads(project.bench("leaderboard", "verify", "--json"))["rows"][0]["changed"]
+
+    assert changed() == []
+    monkeypatch.setitem(models, "toy_model", toys.model(version=2))
+    assert changed() == ["version"]
+    monkeypatch.delitem(models, "toy_model")
+    assert changed() == ["one of its members is not installed"]

@@ -8,9 +8,9 @@ from translators import tiny_translator
 
 from harness import BenchError, Context, Examples, Inputs, UnavailableError
 from harness.identity import code_of
-from harness.registry import Selection, installed
-from harness.runner.plan import make_plan
-from harness.runner.request import Request
+from harness.registry import installed
+from harness.runner.config import RunConfig
+from harness.runner.plan import plan_pair
 from harness.testing import Trial
 from harness.testing.trial import THREE_CLASSES, TWO_CLASSES
 from harness_plugins.models.sentiment_lexicons.baselines import TfidfModel
@@ -162,7 +162,7 @@ def test_no_text_is_scored_in_the_wrong_language(name, language, advice):
 def test_a_missing_translator_is_refused_before_the_corpus_is_read(name, task):
     tasks = installed().tasks
     with pytest.raises(BenchError, match=f"{name} scores .* in ru.*--set to_german=MODEL"):
-        make_plan([Selection(tasks[task], True)], [Selection(MODELS[name], True)], Request())
+        plan_pair(tasks[task], MODELS[name], RunConfig())
 
     spec = MODELS[name]
     assert not spec.misfit(tasks[task], spec.resolve(task, overrides={"to_german": "my/ru-de"}))
