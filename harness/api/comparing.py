@@ -20,7 +20,7 @@ from ..specs.base import load
 from ..specs.metric import MetricSpec
 from ..specs.model import ModelSpec
 from ..specs.task import TaskSpec
-from ..statistics.chance import NOT_ABOVE
+from ..statistics.chance import NOT_ABOVE, Chance
 from ..statistics.verdicts import Verdict, compared
 from .frames import to_frame
 from .metrics import single_score
@@ -43,6 +43,8 @@ class Comparison:
         The rows, by the names that the caller gave.
     labels
         Each row's caveats, such as that it is tuned.
+    chance
+        Each row against chance, under `metric`.
     pairs
         For each pair, the verdict's fields, any further statistics, and a sentence.
 
@@ -57,6 +59,7 @@ class Comparison:
     metric: MetricSpec
     rows: Mapping[str, Entry]
     labels: Mapping[str, list[str]]
+    chance: Mapping[str, Chance | None]
     pairs: Sequence[dict[str, Any]]
 
     @property
@@ -129,12 +132,10 @@ def compare(
 
     first = next(iter(entries.values()))
     measure = single_score(metric or first.record.main_metric, first.record.target)
-    is_main = measure.name == first.record.main_metric
-    evidence = compared(
-        {word: e.evidence if is_main else e.evidence_under(measure) for word, e in entries.items()}
-    )
-    stored = [test for board in boards for test in board.tests] if is_main else []
-    verdicts = judge_entries(entries, evidence, stored, comparisons)
+    evidence = compared({word: entry.evidence_under(measure) for word, entry in entries.items()})
+    chance = {word: entry.chance_under(evidence[word]) for word, entry in entries.items()}
+    stored = [test for board in boards for test in board.tests]
+    verdicts = judge_entries(entries, evidence, chance, stored, comparisons)
     pairs = [
         verdict.model_dump()
         | {
@@ -146,15 +147,15 @@ def compare(
         | {"sentence": _sentence(verdict, measure)}
         for verdict in verdicts
     ]
-    labels = {word: _labels(entry, boards) for word, entry in entries.items()}
-    return Comparison(first.board, measure, entries, labels, pairs)
+    labels = {word: _labels(entry, chance[word], boards) for word, entry in entries.items()}
+    return Comparison(first.board, measure, entries, labels, chance, pairs)
 
 
-def _labels(entry: Entry, boards: Sequence[Ledger]) -> list[str]:
+def _labels(entry: Entry, chance: Chance | None, boards: Sequence[Ledger]) -> list[str]:
     labels = entry.stored_summary.labels if entry.stored_summary else entry.run.labels
     if any(entry in board.entries for board in boards):
         labels = [f"the published row {entry.label}", *labels]
-    return [*labels, NOT_ABOVE] if entry.chance and entry.chance.not_above else labels
+    return [*labels, NOT_ABOVE] if chance and chance.not_above else labels
 
 
 def _word(row: object) -> str:

@@ -63,7 +63,11 @@ def compare(args: Namespace) -> None:
         print_json(
             board._asdict()
             | {"metric": metric.name, "rows": {word: entry.id for word, entry in rows}}
-            | {"chance": {word: entry.chance and entry.chance.model_dump() for word, entry in rows}}
+            | {
+                "chance": {
+                    word: each and each.model_dump() for word, each in comparison.chance.items()
+                }
+            }
             | {"labels": comparison.labels, "pairs": pairs}
         )
         return

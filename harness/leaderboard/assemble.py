@@ -36,7 +36,8 @@ def assemble(
         current, key=lambda e: (-sign * _mean(e), not e.evidence.seed_noise, e.label, e.id)
     )
     by_id = {entry.id: entry for entry in ranked}
-    verdicts = judge_entries(by_id, {entry.id: entry.evidence for entry in ranked}, stored_tests)
+    evidence, chance = {e.id: e.evidence for e in ranked}, {e.id: e.chance for e in ranked}
+    verdicts = judge_entries(by_id, evidence, chance, stored_tests)
     rows = list(_rows(ranked, verdicts))
 
     tables = [

@@ -120,8 +120,9 @@ class Entry:
         else:
             evidence = gather_evidence(self.run, metric)
         if not (np.isfinite(evidence.per_seed).all() and scorable(self.record, [metric])):
+            cause = f" It raised {evidence.error}" if evidence.error else ""
             raise BenchError(
-                f"{self.id}: its predictions on {self.board.task} give no {metric.name}."
+                f"{self.id}: its predictions on {self.board.task} give no {metric.name}.{cause}"
             )
         return evidence
 
@@ -130,6 +131,12 @@ class Entry:
         if self.stored_summary:
             return self.stored_summary.chance
         return against_chance(self.run.by_seed(), self.evidence)
+
+    def chance_under(self, evidence: Evidence) -> Chance | None:
+        """Under the metric of its `evidence`. Withheld predictions have it for the main one alone."""
+        if evidence.metric.name == self.record.main_metric:
+            return self.chance
+        return None if self.stored_summary else against_chance(self.run.by_seed(), evidence)
 
     @cached_property
     def summary(self) -> Summary:

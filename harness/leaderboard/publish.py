@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 from pathlib import Path
 
@@ -14,8 +14,8 @@ from ..results.run import Run
 from ..settings import cache_dir
 from ..statistics.estimate import Interval
 from ..statistics.verdicts import PairTest, compared, pair_test
-from .board import rounded
-from .entry import Entry, latest_versions
+from .board import FORMAT, rounded
+from .entry import SHORT, Entry, latest_versions
 from .ledger import Ledger, ledgers, why_unpublishable
 from .local import describe_run, entries_by_board
 from .row_file import same_score, under_public_names
@@ -80,9 +80,15 @@ def _new(entries: Sequence[Entry], ledger: Ledger, summary: PublishSummary) -> I
     on_board, newest = latest_versions(ledger.entries), latest_versions(entries)
     for entry in entries:
         where, before = describe_run(entry.run), on_board.get(entry.variant)
+        is_rescored = (
+            before is not None and _same_result(entry, before) and _is_dated(before, entry)
+        )
+        if is_rescored:  # a row's file is never rewritten, so it needs an id of its own
+            mark = digest(entry.id, FORMAT)[:SHORT]
+            entry = replace(entry, id=f"{entry.record.identity.model}-{mark}")
         if any(entry.key == other.key for other in ledger.retracted):
             summary.unchanged.append(f"{where}: it was retracted, and stays so")
-        elif entry.id in published or (before and _same_result(entry, before)):
+        elif entry.id in published or (before and _same_result(entry, before) and not is_rescored):
             summary.unchanged.append(f"{where}: it is already published")
         elif entry is not newest[entry.variant] or (before and before.computed > entry.computed):
             summary.unchanged.append(f"{where}: {entry.id} has a later version")
@@ -92,6 +98,11 @@ def _new(entries: Sequence[Entry], ledger: Ledger, summary: PublishSummary) -> I
             supersedes = f", superseding {before.id}" if before else ""
             summary.published.append(f"{where} as {entry.id}{supersedes}")
             yield entry
+
+
+def _is_dated(published: Entry, local: Entry) -> bool:
+    """Whether its withheld predictions were scored in format 1, with no test against chance."""
+    return bool(published.stored_summary and not published.chance and local.chance)
 
 
 def _conflict(entry: Entry, ledger: Ledger) -> str | None:

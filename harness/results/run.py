@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product
 
@@ -40,15 +40,18 @@ class Run:
     @property
     def labels(self) -> list[str]:
         """The caveats to show wherever this run's scores appear."""
+        by_seed = self._stored()
         applies = {
             SYNTHETIC: self.record.synthetic,
             "SMOKE RUN": self.record.identity.profile == "smoke",
             "predictions made elsewhere": self.record.external is not None,
             "no probabilities": self.record.external == "labels",
             "scored on validation": self.record.identity.split == "validation",
+            "folds ranked together": any(map(_ranks_across_folds, by_seed[:1])),
         }
         tuned = self.record.tuning.labels if self.record.tuning else []
-        return [*(label for label, true in applies.items() if true), *self._one_class(), *tuned]
+        one_class = _one_class(by_seed) if self.record.target.classes else []
+        return [*(label for label, true in applies.items() if true), *one_class, *tuned]
 
     @property
     def unranked_because(self) -> str | None:
@@ -83,21 +86,22 @@ class Run:
     def _truth(self) -> list[tuple[np.ndarray, np.ndarray]]:
         return [(np.array(fold.targets), np.array(fold.groups)) for fold in self.record.truth]
 
-    def _one_class(self) -> list[str]:
-        """The label for seeds that predict one class throughout, if there are any."""
-        if not self.record.target.classes:
-            return []
+    def _stored(self) -> list[Predictions]:
+        """Each seed's predictions, of whichever folds are done."""
         folds_of = defaultdict(list)
         for seed, fold in sorted(self.units):
             folds_of[seed].append(fold)
-        count = sum(_predicts_one_class(self.predictions(*each)) for each in folds_of.items())
-        some = f" in {count} of {len(folds_of)} seeds" if count < len(folds_of) else ""
-        return [f"predicts one class{some}"] if count else []
+        return [self.predictions(seed, folds) for seed, folds in folds_of.items()]
 
 
-def _predicts_one_class(predictions: Predictions) -> bool:
-    """Whether no fold's model tells classes apart, though the samples have several."""
-    decisions = np.eye(predictions.target.width)[predictions.predicted]
-    return (
-        np.ptp(predictions.truth) > 0 and not replace(predictions, output=decisions).ranking.any()
-    )
+def _ranks_across_folds(predictions: Predictions) -> bool:
+    """Whether AUROC and the correlations may be too low: see `strata`."""
+    is_pooled = np.ptp(predictions.folds) > 0 and not predictions.strata.any()
+    return bool(is_pooled and predictions.ranking.any())
+
+
+def _one_class(by_seed: Sequence[Predictions]) -> list[str]:
+    """The label for seeds in which no fold's model tells the classes apart."""
+    count = sum(np.ptp(seed.truth) > 0 and not seed.decisions.any() for seed in by_seed)
+    some = f" in {count} of {len(by_seed)} seeds" if count < len(by_seed) else ""
+    return [f"predicts one class{some}"] if count else []

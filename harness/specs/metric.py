@@ -57,4 +57,4 @@ class MetricSpec(Spec):
         return [f"{self.name}:{name}" for name in target.classes] if self.per_class else [self.name]
 
     def format(self, value: float) -> str:
-        return f"{100 * value:.2f}" if self.percent else f"{value:.3f}"
+        return f"{100 * value:z.2f}" if self.percent else f"{value:z.3f}"

@@ -52,6 +52,8 @@ class Evidence:
         (seeds, folds) scores, NaN where a fold defines none. None for a single split.
     design_effect
         That of the rows which this one is being compared among.
+    error
+        What the metric raised, if that left a seed without a score.
 
     Examples
     --------
@@ -65,6 +67,7 @@ class Evidence:
     deterministic: bool = False
     per_fold: np.ndarray | None = None
     design_effect: float = math.inf
+    error: str | None = None
 
     @staticmethod
     def of(by_seed: Sequence[Predictions], metric: MetricSpec, folds: str = "") -> "Evidence":
@@ -78,8 +81,9 @@ class Evidence:
             kept = (np.flatnonzero(keep(part_of, part)) for part in range(part_of.max() + 1))
             return np.array([[scorer(seed.take(rows)) for seed in by_seed] for rows in kept]).T
 
-        per_fold = scores(fold_of, np.equal) if len(numbers) > 1 else None
-        evidence = Evidence(metric, np.array(list(map(scorer, by_seed))), per_fold=per_fold)
+        evidence = Evidence(metric, np.array(list(map(scorer, by_seed))), error=scorer.error)
+        if len(numbers) > 1:
+            evidence = replace(evidence, per_fold=scores(fold_of, np.equal))
         if len(groups) < 2:
             return evidence
         # Groups are named by hashes, so dealing them out in order is as good as at random.

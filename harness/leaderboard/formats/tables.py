@@ -233,7 +233,7 @@ def metric(board: Board, name: str) -> Metric:
 
 
 def number(board: Board, name: str, value: float, sign: str = "") -> str:
-    return f"{100 * value:{sign}.2f}" if metric(board, name).percent else f"{value:{sign}.3f}"
+    return f"{100 * value:{sign}z.2f}" if metric(board, name).percent else f"{value:{sign}z.3f}"
 
 
 def score_text(board: Board, name: str, score: Score | None) -> str:

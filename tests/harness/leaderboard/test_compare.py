@@ -3,7 +3,8 @@ import json
 import pytest
 from simulated import run
 
-from harness import compare
+from harness import MetricSpec, compare
+from harness.registry import installed
 
 COMPARE = "compare", "--task", "toy"
 
@@ -154,3 +155,23 @@ def test_a_board_gives_each_rows_gap_and_possible_ranks(project):
     page = project.file("board.md").read_text()
     assert f"| b | 1 to 3 | -1.00 | {-high:.2f} to {-low:.2f} |" in page
     assert "| not separated |" in page
+
+
+def test_chance_is_tested_in_the_metric_that_is_compared(project):
+    timid, flat = run("timid", 0.95, samples=200), run("flat", samples=200)
+    for unit in timid.units.values():  # it ranks well, but never predicts "ill"
+        unit.output[:] = [[1 - ill / 3, ill / 3] for _, ill in unit.output]
+    for unit in flat.units.values():
+        unit.output[:] = [[0.7, 0.3]] * len(unit.output)
+    project.store(timid, flat)
+
+    assert compare("toy", "timid", "flat").chance["timid"].not_above
+    by_rank = compare("toy", "timid", "flat", metric="auroc")
+    assert (by_rank.pairs[0]["winner"], by_rank.chance["timid"].not_above) == ("timid", False)
+
+
+def test_a_metric_that_raises_says_why(project, monkeypatch):
+    broken = MetricSpec(name="broken", summary="", function="math:sqrt")
+    monkeypatch.setitem(installed().metrics.specs, "broken", broken)
+    project.store(run("a"), run("b"))
+    assert "raised TypeError" in project.bench(*COMPARE, "a", "b", "--metric", "broken", status=2)

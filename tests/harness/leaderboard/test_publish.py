@@ -203,3 +203,14 @@ def test_a_manifest_is_published_without_the_name_of_its_file(project):
     published = project.published()
     assert b"secret" not in b"".join([*map(bytes, published), *published.values()])
     assert project.boards()[0].rows[0].command.startswith("bench run --manifest FILE")
+
+
+def test_a_withheld_row_without_a_test_against_chance_is_scored_again_once(project, monkeypatch):
+    coin = run("coin", 0.5, access="restricted")
+    with monkeypatch.context() as patch:
+        patch.setattr("harness.leaderboard.entry.against_chance", lambda *_: None)
+        project.publish(coin)
+    assert "superseding" in project.publish(coin)
+    assert "already published" in project.publish(coin)
+    (board,) = project.boards()
+    assert (board.rows[0].chance.not_above, len(board.withdrawn)) == (True, 1)

@@ -119,3 +119,9 @@ def test_the_training_shares_get_chance_whatever_the_peoples_sizes(sizes):
     predictions = Predictions(toys.STATE, truth, np.c_[1 - ill, ill], people, people)
     found = score(predictions, installed().metrics)
     assert (found["auroc"], found["mcc"]) == (0.5, 0)
+
+
+@pytest.mark.parametrize(("scheme", "labelled"), [("leave_group_out", True), ("k_fold", False)])
+def test_a_run_says_when_its_folds_are_ranked_together(tmp_path, scheme, labelled):
+    task = toys.task(protocols=(toys.STRICT.replace(scheme=scheme, seeds=1),))
+    assert ("folds ranked together" in toys.run(tmp_path, task).run.labels) == labelled
