@@ -16,9 +16,9 @@ from scipy import signal, stats
 from sklearn.metrics import balanced_accuracy_score
 
 from harness import Audio, Context, Examples, Sample, Target, read_audio
+from harness.calling import seeded_model
 from harness.data.loading import load_dataset
 from harness.registry import installed
-from harness.runner.unit import seeded_model
 from harness.specs.base import load
 
 AROUSAL = Target(name="arousal", classes=("low", "medium", "high"))

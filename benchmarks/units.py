@@ -8,9 +8,10 @@ import torch
 
 from harness import Context
 from harness.api.running import plan_config
+from harness.calling import seeded_model
 from harness.runner.config import RunConfig
 from harness.runner.planned import PlannedRun
-from harness.runner.unit import Job, seeded_model
+from harness.runner.unit import Job
 from harness.specs.base import load
 
 torch.set_num_threads(1)

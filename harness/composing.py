@@ -257,14 +257,14 @@ class EnsembleSpec(ModelSpec):
             ]
         )
 
-    def misfit(self, task: TaskSpec, params: Params | None = None) -> str | None:
+    def incompatibility(self, task: TaskSpec, params: Params | None = None) -> str | None:
         resolved = params or self.params_for(task)
         for key, (spec, own) in _members(resolved).items():
             if key in self.params.optional_members and not set(spec.inputs) <= set(task.inputs):
                 continue
-            if reason := spec.misfit(task, params and own):
+            if reason := spec.incompatibility(task, params and own):
                 return f"{self.name}'s member {_for_member(reason, key)}"
-        return ModelSpec.misfit(self.composed(resolved), task, resolved)
+        return ModelSpec.incompatibility(self.composed(resolved), task, resolved)
 
 
 def _members(params: Params) -> dict[str, Member]:

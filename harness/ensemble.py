@@ -5,12 +5,12 @@ from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
+from .calling import checked, seeded_model
 from .composing import EnsembleParams
 from .data.inputs import Examples, Inputs
 from .errors import BenchError
 from .inner_folds import grouped_folds
 from .model import Model
-from .runner.unit import checked, seeded_model
 from .specs.base import load
 from .specs.task import Target
 

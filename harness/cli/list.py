@@ -33,7 +33,7 @@ def list_specs(args: Namespace) -> None:
 def _fits(spec: Spec, task: TaskSpec) -> bool:
     match spec:
         case ModelSpec():
-            return spec.misfit(task) is None
+            return spec.incompatibility(task) is None
         case MetricSpec():
             return spec.applies_to(task.target)
         case TaskSpec():

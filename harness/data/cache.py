@@ -14,7 +14,7 @@ from ..settings import cache_dir
 from ..specs.checkpoint import Checkpoint
 from .array_file import array_bytes, is_intact, read_array
 from .file_cache import make_files_once
-from .samples import digest_input
+from .input_digest import digest_input
 
 
 def cached_features(

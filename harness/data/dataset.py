@@ -14,8 +14,9 @@ from ..errors import BenchError, Problems
 from ..specs.task import Target, TaskSpec
 from .dialogues import anonymised, dialogue_input_error
 from .groups import connected_components, group_links, tie_links
+from .input_digest import digest_input
 from .inputs import Examples
-from .samples import Label, Sample, digest_input
+from .samples import Label, Sample
 
 ID_LENGTH = 16
 

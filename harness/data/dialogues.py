@@ -10,7 +10,7 @@ from numbers import Real
 from typing import Any
 
 from ..digests import digest
-from .samples import digest_input
+from .input_digest import digest_input
 
 NAMES = ("speaker", "dialogue")
 DIALOGUE_INPUTS = ("dialogue", "turn_order", "speaker", "gender")

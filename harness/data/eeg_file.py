@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -29,14 +29,9 @@ _NOT_BRAIN = re.compile(
 _DAMAGE_WARNINGS = "Invalid tag|FIF tag directory missing|FIF raw buffer could not be read"
 
 
-class EegRecording(NamedTuple):
-    channels: tuple[str, ...]  # in lower case and in order of name, as the signal's rows are
-    signal: Signal
-
-
 def read_eeg(
     path: Path, channels: Sequence[str] = (), rate: float | None = None, encoding: str | None = None
-) -> EegRecording:
+) -> Signal:
     """The named channels, by default all EEG ones. The caller adds the file's name to an error.
 
     Plain text is taken to be at `rate`. Other formats state their own, and are resampled to it.
@@ -51,7 +46,7 @@ def read_eeg(
         signal = _text(path, channels, rate, encoding)
     else:
         signal = (_fif if suffix == ".fif" else _edf)(path, channels, rate)
-    return EegRecording(signal.channels, signal)
+    return signal
 
 
 def _text(path: Path, wanted: Sequence[str], rate: float | None, encoding: str | None) -> Signal:

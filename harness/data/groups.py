@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 
 from ..digests import digest
 from .dialogues import DIALOGUE_INPUTS, NAMES, group_digests
+from .input_digest import digest_input
 from .modalities import MODALITIES
-from .samples import Sample, digest_input
+from .samples import Sample
 
 RECORDINGS = [name for name, modality in MODALITIES.items() if modality.is_recording]
 STOCK_PHRASE = 50  # characters: a shorter turn may repeat without being a copy

@@ -4,9 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-import numpy as np
-
-from ..digests import digest, digest_bytes
 from .synthetic import SYNTHETIC_MARK
 
 Label = str | float | None  # a class name, a number, or unknown
@@ -63,10 +60,3 @@ class Sample:
             else getattr(value, "synthetic", False)
             for value in self.inputs.values()
         )
-
-
-def digest_input(value: Any) -> str:
-    """Hash an input: a recording (anything with a `digest`), an array, or a JSON value."""
-    if isinstance(value, np.ndarray):
-        return digest(value.shape, digest_bytes(value.astype("<f8").tobytes()))
-    return getattr(value, "digest", None) or digest(value)

@@ -8,7 +8,7 @@ import numpy as np
 from ..data.tables import decimal_mark, parse_number
 from ..errors import BenchError
 from ..manifest.cells import filled, read_numbers, spelling
-from ..manifest.table import Findings, Row
+from ..manifest.table import Findings, ManifestRow
 from ..results.records import External
 from ..specs.task import Target
 
@@ -22,7 +22,7 @@ def probability_columns(target: Target) -> list[str]:
 
 
 def read_outputs(
-    rows: Sequence[Row], target: Target, findings: Findings
+    rows: Sequence[ManifestRow], target: Target, findings: Findings
 ) -> tuple[np.ndarray, External]:
     """An output for each row, as a model would return it; a label becomes one-hot."""
     columns = findings.manifest.columns
@@ -38,7 +38,7 @@ def read_outputs(
     return output, "labels" if np.isin(output, (0, 1)).all() else "probabilities"
 
 
-def _labels(rows: Sequence[Row], target: Target, findings: Findings) -> np.ndarray:
+def _labels(rows: Sequence[ManifestRow], target: Target, findings: Findings) -> np.ndarray:
     """Class indices, with -1 where there is a problem."""
     indices = {spelling(name): index for index, name in enumerate(target.classes)}
     labels = np.full(len(rows), -1)
@@ -50,7 +50,7 @@ def _labels(rows: Sequence[Row], target: Target, findings: Findings) -> np.ndarr
     return labels
 
 
-def _probabilities(rows: Sequence[Row], target: Target, findings: Findings) -> np.ndarray:
+def _probabilities(rows: Sequence[ManifestRow], target: Target, findings: Findings) -> np.ndarray:
     """With NaN in the rows that have a problem."""
     names = probability_columns(target)
     given = {index: name for index, name in enumerate(names) if name in findings.manifest.columns}
@@ -77,7 +77,7 @@ def _probabilities(rows: Sequence[Row], target: Target, findings: Findings) -> n
 
 
 def _check_agreement(
-    rows: Sequence[Row], labels: np.ndarray, output: np.ndarray, findings: Findings
+    rows: Sequence[ManifestRow], labels: np.ndarray, output: np.ndarray, findings: Findings
 ) -> None:
     readable = (labels >= 0) & ~np.isnan(output).any(axis=1)
     for row in compress(rows, readable & (labels != output.argmax(axis=1))):

@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from ..data.tables import NoHeaderError, read_table
-from ..errors import BenchError, plural
+from ..errors import BenchError, listed, plural
 from ..manifest.cells import filled, read_names, spelling
-from ..manifest.table import Findings, Manifest, Row, listed, places
+from ..manifest.table import Findings, Manifest, ManifestRow, places
 from ..results.records import External, RunRecord
 from .outputs import PREDICTION, probability_columns, read_outputs
 from .splits import ID_PREFIX
@@ -52,13 +52,13 @@ def _open(path: Path, wanted: Sequence[str]) -> Manifest:
     except NoHeaderError as error:
         others = f", or {', '.join(wanted[1:])}" if wanted[1:] else ""
         raise BenchError(f"{error}\nIt needs the column id, and {wanted[0]}{others}.") from error
-    rows = [Row(f"row {row.number}", row.cells) for row in table.rows]
+    rows = [ManifestRow(f"row {row.number}", row.cells) for row in table.rows]
     return Manifest(str(path), path.stem, path.parent, table.columns, rows)
 
 
 def _check_known(
-    rows: Sequence[Row],
-    ids: Mapping[Row, str],
+    rows: Sequence[ManifestRow],
+    ids: Mapping[ManifestRow, str],
     fold_of: Mapping[str, int],
     untested: Collection[str],
     findings: Findings,
@@ -77,7 +77,7 @@ def _check_known(
                 )
 
 
-def _by_seed(rows: Sequence[Row], findings: Findings) -> dict[str, list[Row]]:
+def _by_seed(rows: Sequence[ManifestRow], findings: Findings) -> dict[str, list[ManifestRow]]:
     """In the order of the seeds' numbers. A table without seeds has one, with no name."""
     if "seed" not in findings.manifest.columns or not rows:
         return {"": list(rows)}
@@ -88,8 +88,8 @@ def _by_seed(rows: Sequence[Row], findings: Findings) -> dict[str, list[Row]]:
 
 
 def _check_each_once(
-    rows: Sequence[Row],
-    ids: Mapping[Row, str],
+    rows: Sequence[ManifestRow],
+    ids: Mapping[ManifestRow, str],
     tested: Collection[str],
     seed: str,
     findings: Findings,

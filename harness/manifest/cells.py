@@ -10,7 +10,7 @@ import numpy as np
 
 from ..data.tables import decimal_mark, parse_number
 from ..errors import BenchError
-from .table import Findings, Manifest, Row
+from .table import Findings, Manifest, ManifestRow
 
 _SPREADSHEET_ERROR = re.compile(r"#(N/A|NAME\?|NULL!|NUM!|REF!|VALUE!|DIV/0!)")
 NO_VALUE = {"na", "n/a", "n.a.", "nan", "<na>", "null", "unknown", "missing", "?", "-", "–", "."}
@@ -40,7 +40,9 @@ def spelling(cell: str) -> str:
     return name
 
 
-def read_names(rows: Sequence[Row], column: str, findings: Findings) -> dict[Row, str]:
+def read_names(
+    rows: Sequence[ManifestRow], column: str, findings: Findings
+) -> dict[ManifestRow, str]:
     """The column's cells as names of classes, groups or splits, for the rows that have one."""
     names = {}
     for row in rows:
@@ -56,7 +58,7 @@ def read_names(rows: Sequence[Row], column: str, findings: Findings) -> dict[Row
     return names
 
 
-def read_numbers(rows: Sequence[Row], column: str, findings: Findings) -> np.ndarray:
+def read_numbers(rows: Sequence[ManifestRow], column: str, findings: Findings) -> np.ndarray:
     """The column's numbers, with NaN where there is a problem."""
     cells = [row[column] for row in rows]
     mark = "," if _may_have_thousands_points(cells, findings.manifest) else None

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
 from ..data.dialogues import DIALOGUE_INPUTS
+from ..errors import listed
 from .options import ALL_ROLES, INPUT_ROLES, ROLES, ManifestOptions, flag
-from .table import Findings, Manifest, listed
+from .table import Findings, Manifest
 
 _ATTRIBUTES = ("gender", "sex", "age", "age_group")
 _FEATURE = re.compile(r"features?|(f|x|feat|feature)[ _.-]?\d+|(feat|feature)[ _.-].+")

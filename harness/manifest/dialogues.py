@@ -4,17 +4,18 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from ..errors import listed
 from .cells import GENDERS, NO_VALUE, read_names, read_numbers, spelling
 from .columns import Columns
-from .table import Findings, Row, listed
+from .table import Findings, ManifestRow
 
 
 def read_dialogue_inputs(
-    rows: Sequence[Row], columns: Columns, findings: Findings
-) -> dict[str, Mapping[Row, Any]]:
+    rows: Sequence[ManifestRow], columns: Columns, findings: Findings
+) -> dict[str, Mapping[ManifestRow, Any]]:
     """By input, for those that the manifest has, the rows' values."""
     column = columns.by_role
-    values: dict[str, Mapping[Row, Any]] = {}
+    values: dict[str, Mapping[ManifestRow, Any]] = {}
     if "dialogue" in column:
         values["dialogue"] = dialogues = read_names(rows, column["dialogue"], findings)
         values["turn_order"] = _turn_orders(rows, column["turn_order"], dialogues, findings)
@@ -26,11 +27,14 @@ def read_dialogue_inputs(
 
 
 def _turn_orders(
-    rows: Sequence[Row], column: str, dialogues: Mapping[Row, str], findings: Findings
-) -> dict[Row, float]:
+    rows: Sequence[ManifestRow],
+    column: str,
+    dialogues: Mapping[ManifestRow, str],
+    findings: Findings,
+) -> dict[ManifestRow, float]:
     numbers = zip(rows, read_numbers(rows, column, findings).tolist(), strict=True)
     orders = {row: number for row, number in numbers if not math.isnan(number)}
-    first_with: dict[tuple[str, float], Row] = {}
+    first_with: dict[tuple[str, float], ManifestRow] = {}
     for row in (row for row in orders if row in dialogues):
         if (first := first_with.setdefault((dialogues[row], orders[row]), row)) is not row:
             findings.add(
@@ -41,7 +45,9 @@ def _turn_orders(
     return orders
 
 
-def _genders(rows: Sequence[Row], column: str, findings: Findings) -> dict[Row, str]:
+def _genders(
+    rows: Sequence[ManifestRow], column: str, findings: Findings
+) -> dict[ManifestRow, str]:
     written = {row: spelling(row[column]) for row in rows}
     genders = {row: GENDERS.get(name.rstrip("."), "") for row, name in written.items()}
     if others := sorted({written[row] for row in rows if not genders[row]} - {"", *NO_VALUE}):

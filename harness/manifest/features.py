@@ -9,12 +9,12 @@ import numpy as np
 
 from ..errors import BenchError, plural
 from .cells import filled, read_numbers
-from .table import Findings, Row
+from .table import Findings, ManifestRow
 
 
 def read_features(
-    rows: Sequence[Row], columns: Sequence[str], findings: Findings
-) -> dict[Row, np.ndarray]:
+    rows: Sequence[ManifestRow], columns: Sequence[str], findings: Findings
+) -> dict[ManifestRow, np.ndarray]:
     """Each row's vector. A column holds a number, or a list of them."""
     blocks = [
         (_vectors if any(row[name].startswith("[") for row in rows) else read_numbers)(
@@ -28,7 +28,7 @@ def read_features(
     return dict(zip(rows, single_precision, strict=True))
 
 
-def _vectors(rows: Sequence[Row], column: str, findings: Findings) -> np.ndarray:
+def _vectors(rows: Sequence[ManifestRow], column: str, findings: Findings) -> np.ndarray:
     """(rows, length), from a column of lists such as embeddings. NaN where there is a problem."""
     vectors = {}
     for row in rows:

@@ -9,7 +9,7 @@ from ..atomic import write_atomically
 from ..data.table_formats import arrow_rows
 from ..digests import digest_bytes
 from ..errors import BenchError, UnavailableError
-from .table import Manifest, Row
+from .table import Manifest, ManifestRow
 
 _BATCH = 64  # rows in memory at a time, with their audio
 
@@ -58,9 +58,9 @@ def _manifest(source: str, name: str, folder: Path, splits: Mapping[str, Any]) -
         in_split = {"split": split} if len(splits) > 1 else {}
         for index, cells in enumerate(_cells(dataset)):
             named = dict(zip(columns, cells, strict=True))
-            rows.append(Row(f"row {index} of {split}", named | in_split))
+            rows.append(ManifestRow(f"row {index} of {split}", named | in_split))
     columns = list(dict.fromkeys(column for row in rows for column in row.cells))
-    rows = [Row(row.place, dict.fromkeys(columns, "") | row.cells) for row in rows]
+    rows = [ManifestRow(row.place, dict.fromkeys(columns, "") | row.cells) for row in rows]
     return Manifest(source, name, folder, columns, rows)
 
 

@@ -11,14 +11,14 @@ from .dialogues import read_dialogue_inputs
 from .features import read_features
 from .options import INPUT_ROLES, ManifestOptions
 from .paths import Folder
-from .table import Findings, Row
+from .table import Findings, ManifestRow
 
 
 def read_inputs(
-    rows: Sequence[Row], columns: Columns, options: ManifestOptions, findings: Findings
-) -> dict[Row, dict[str, Any]]:
+    rows: Sequence[ManifestRow], columns: Columns, options: ManifestOptions, findings: Findings
+) -> dict[ManifestRow, dict[str, Any]]:
     """Each row's inputs by name. They are all there unless `findings` has a problem."""
-    values: dict[str, Mapping[Row, Any]] = {
+    values: dict[str, Mapping[ManifestRow, Any]] = {
         name: _read_column(rows, columns.by_role[name], MODALITIES[name], options, findings)
         for name in INPUT_ROLES
         if name in columns.by_role
@@ -30,12 +30,12 @@ def read_inputs(
 
 
 def _read_column(
-    rows: Sequence[Row],
+    rows: Sequence[ManifestRow],
     column: str,
     modality: Modality,
     options: ManifestOptions,
     findings: Findings,
-) -> dict[Row, Any]:
+) -> dict[ManifestRow, Any]:
     values = {}
     # File names often reveal the label, so they must not be taken for the values themselves.
     file_names = sum(row[column].lower().endswith(modality.suffixes) for row in rows)

@@ -6,11 +6,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from ..data.samples import Label
-from ..errors import plural
+from ..errors import listed, plural
 from ..specs.task import Target
 from .cells import read_names, read_numbers, spelling
 from .options import ManifestOptions
-from .table import Findings, Row, listed
+from .table import Findings, ManifestRow
 
 MAX_NUMBERED_CLASSES = 10  # with more different numbers, they are more likely measurements
 
@@ -30,8 +30,8 @@ _HEALTHY = re.compile(r"(healthy[ _-]?)?controls?|healthy|normal|hc|cc|cn|ctrl")
 
 @dataclass(frozen=True)
 class Labels:
-    by_row: Mapping[Row, Label]  # lacks the rows that have a problem
-    rows_by_class: Mapping[str, Sequence[Row]]  # in class order; empty for regression
+    by_row: Mapping[ManifestRow, Label]  # lacks the rows that have a problem
+    rows_by_class: Mapping[str, Sequence[ManifestRow]]  # in class order; empty for regression
     positive: str | None = None
 
     @property
@@ -40,7 +40,7 @@ class Labels:
 
 
 def read_labels(
-    rows: Sequence[Row], column: str, options: ManifestOptions, findings: Findings
+    rows: Sequence[ManifestRow], column: str, options: ManifestOptions, findings: Findings
 ) -> Labels:
     if options.kind == "regression":
         numbers = read_numbers(rows, column, findings)

@@ -9,12 +9,14 @@ from ..data.groups import connected_components
 from ..errors import plural
 from .cells import read_names
 from .labels import Labels
-from .table import Findings, Row, places
+from .table import Findings, ManifestRow, places
 
 FOLDS = 5
 
 Part = Literal["train", "validation", "test"]
-Links = Mapping[str, Mapping[Row, str]]  # the rows' groups and, if they have them, dialogues
+Links = Mapping[
+    str, Mapping[ManifestRow, str]
+]  # the rows' groups and, if they have them, dialogues
 K = TypeVar("K")
 
 _PARTS: dict[str, Part] = {
@@ -24,7 +26,9 @@ _PARTS: dict[str, Part] = {
 }
 
 
-def read_groups(rows: Sequence[Row], column: str, findings: Findings) -> dict[Row, str]:
+def read_groups(
+    rows: Sequence[ManifestRow], column: str, findings: Findings
+) -> dict[ManifestRow, str]:
     groups = read_names(rows, column, findings)
     findings.notes.append(
         f"The split keeps each {column} on one side ({plural(len({*groups.values()}), 'group')})."
@@ -32,7 +36,9 @@ def read_groups(rows: Sequence[Row], column: str, findings: Findings) -> dict[Ro
     return groups
 
 
-def read_parts(rows: Sequence[Row], column: str, findings: Findings) -> dict[Row, Part]:
+def read_parts(
+    rows: Sequence[ManifestRow], column: str, findings: Findings
+) -> dict[ManifestRow, Part]:
     parts = {}
     for row, name in read_names(rows, column, findings).items():
         if name in _PARTS:
@@ -49,7 +55,7 @@ def read_parts(rows: Sequence[Row], column: str, findings: Findings) -> dict[Row
 
 
 def check_given_split(
-    parts: Mapping[Row, Part], links: Links, labels: Labels, findings: Findings
+    parts: Mapping[ManifestRow, Part], links: Links, labels: Labels, findings: Findings
 ) -> None:
     for kind, names in links.items():
         for name, members in _rows_by(names).items():
@@ -96,7 +102,7 @@ def _class(name: str, labels: Labels) -> str:
     return f"the class {name[:60]!r}" + (f" (a slip for {nearest[0]!r}?)" if nearest else "")
 
 
-def _rows_by(values: Mapping[Row, K]) -> dict[K, list[Row]]:
+def _rows_by(values: Mapping[ManifestRow, K]) -> dict[K, list[ManifestRow]]:
     rows = defaultdict(list)
     for row, value in values.items():
         rows[value].append(row)

@@ -4,12 +4,12 @@ import re
 from collections import Counter
 
 from .columns import Columns
-from .table import Findings, Manifest, Row
+from .table import Findings, Manifest, ManifestRow
 
 _SUMMARY = re.compile(r"((grand |sub)?totals?|sum|mean|average)( ?\(.*\))?:?", re.IGNORECASE)
 
 
-def sample_rows(manifest: Manifest, columns: Columns, findings: Findings) -> list[Row]:
+def sample_rows(manifest: Manifest, columns: Columns, findings: Findings) -> list[ManifestRow]:
     """The rows without any row of totals, which could be mistaken for a sample of numbers."""
     rows = []
     # "Average" may also be a class, and "mean" a text.
@@ -30,11 +30,11 @@ def sample_rows(manifest: Manifest, columns: Columns, findings: Findings) -> lis
     return rows
 
 
-def _check_ids(rows: list[Row], columns: Columns, findings: Findings) -> None:
+def _check_ids(rows: list[ManifestRow], columns: Columns, findings: Findings) -> None:
     column = columns.by_role.get("id")
     if column is None or column == columns.by_role.get("group"):
         return
-    first_with: dict[str, Row] = {}
+    first_with: dict[str, ManifestRow] = {}
     for row in rows:
         if row[column] and (first := first_with.setdefault(row[column], row)) is not row:
             findings.add(

@@ -8,7 +8,7 @@ from ..errors import BenchError
 from .columns import names_an_input
 from .hugging_face import from_folder, from_hub
 from .options import INPUT_ROLES, ROLES, ManifestOptions
-from .table import Manifest, Row
+from .table import Manifest, ManifestRow
 
 _HUB_NAME = re.compile(r"(?P<name>(?P<owner>\w[\w.-]*)/[\w.-]+)(:(?P<configuration>[\w.-]+))?")
 _TABLE_SUFFIX = re.compile(r"\.([ct]sv|txt|xlsx?|jsonl?|ndjson|parquet|pq)$", re.IGNORECASE)
@@ -52,5 +52,5 @@ def _from_file(source: str, path: Path, options: ManifestOptions) -> Manifest:
                 f"{error}\nA manifest has the columns label, and {', '.join(INPUT_ROLES)} or "
                 "features. Options such as --label-column NAME map other names."
             ) from error
-    rows = [Row(f"row {row.number}", row.cells) for row in table.rows]
+    rows = [ManifestRow(f"row {row.number}", row.cells) for row in table.rows]
     return Manifest(source, path.stem, path.absolute().parent, table.columns, rows, table.encoding)

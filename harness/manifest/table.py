@@ -8,14 +8,13 @@ from functools import cached_property
 from pathlib import Path
 
 from ..data.tables import decimal_mark
-from ..errors import BenchError, Problems
-from ..errors import listed as listed
+from ..errors import BenchError, Problems, listed
 
 MAX_ROWS_LISTED = 20  # more rows with the same cause are reported on one line
 
 
 @dataclass(frozen=True, eq=False)
-class Row:
+class ManifestRow:
     place: str  # such as "row 7"
     cells: dict[str, str]
 
@@ -29,7 +28,7 @@ class Manifest:
     name: str
     folder: Path  # relative paths start here
     columns: list[str]
-    rows: list[Row]
+    rows: list[ManifestRow]
     encoding: str | None = None  # of a text file
 
     @cached_property
@@ -46,16 +45,16 @@ class Findings:
         self.manifest = manifest
         self.notes: list[str] = []
         self._general: list[str] = []
-        self._rows_by_cause: dict[str, dict[Row, None]] = defaultdict(dict)
+        self._rows_by_cause: dict[str, dict[ManifestRow, None]] = defaultdict(dict)
 
-    def add(self, cause: str, row: Row | None = None) -> None:
+    def add(self, cause: str, row: ManifestRow | None = None) -> None:
         if row is None:
             self._general.append(cause)
         else:
             self._rows_by_cause[cause][row] = None  # once, though a column may have two roles
 
     @contextmanager
-    def at(self, row: Row, subject: str) -> Iterator[None]:
+    def at(self, row: ManifestRow, subject: str) -> Iterator[None]:
         """Record a `BenchError` in the block as a problem of `row`, and continue after it."""
         try:
             yield
@@ -74,5 +73,5 @@ class Findings:
         problems.raise_if_any()
 
 
-def places(rows: Sequence[Row]) -> str:
+def places(rows: Sequence[ManifestRow]) -> str:
     return listed([row.place for row in rows])

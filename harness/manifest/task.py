@@ -26,7 +26,7 @@ from .partition import (
 )
 from .rows import sample_rows
 from .sources import open_manifest
-from .table import Findings, Row
+from .table import Findings, ManifestRow
 
 STRICT = Protocol(
     name="strict",
@@ -92,12 +92,12 @@ def manifest_task(
 
 
 def _partition(
-    inputs: Mapping[Row, Mapping[str, Any]],
+    inputs: Mapping[ManifestRow, Mapping[str, Any]],
     columns: Columns,
     labels: Labels,
     protocol: str | None,
     findings: Findings,
-) -> tuple[Mapping[Row, str], Mapping[Row, Part]]:
+) -> tuple[Mapping[ManifestRow, str], Mapping[ManifestRow, Part]]:
     rows, column = list(inputs), columns.by_role
     groups = read_groups(rows, column["group"], findings) if "group" in column else {}
     if not groups:
@@ -119,7 +119,7 @@ def _partition(
 
 
 def _check_features(
-    rows: Sequence[Row],
+    rows: Sequence[ManifestRow],
     columns: Columns,
     labels: Labels,
     options: ManifestOptions,

@@ -105,7 +105,7 @@ def plan_pair(
 
 
 def check_compatible(task: TaskSpec, model: ModelSpec, config: RunConfig) -> None:
-    if reason := model.misfit(task, model.params_for(task, config.profile, config.set)):
+    if reason := model.incompatibility(task, model.params_for(task, config.profile, config.set)):
         only_its = "" if task.corpus.access == "own" else f" --task {task.name}"
         raise IncompatibleError(f"{reason}. See `bench list models{only_its}`.")
 

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any
 
-from ..errors import plural
-from ..manifest.table import listed
+from ..errors import listed, plural
 from ..moves import current_name
 from ..results.records import RunRecord
 from ..results.run import Unit

@@ -1,7 +1,6 @@
 """Computing one unit: a fresh model is fitted on one fold with one seed, and predicts."""
 
 import math
-import random
 import shutil
 import sys
 import traceback
@@ -11,9 +10,9 @@ from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 
-import numpy as np
 from threadpoolctl import threadpool_limits
 
+from ..calling import checked, seeded_model
 from ..data.inputs import Examples, Inputs
 from ..identity import code_of
 from ..model import Context, Model
@@ -22,8 +21,6 @@ from ..specs.base import Implementation, load
 from ..specs.params import Params
 from ..specs.task import Target
 from .provenance import Meter
-
-PROBABILITY_TOLERANCE = 1e-4
 
 
 @dataclass(frozen=True)
@@ -101,29 +98,3 @@ def _fit_and_predict(
     if not all(isinstance(text, str) for text in context.artifacts.values()):
         raise TypeError("context.artifacts holds file names and their text.")
     return record, context.artifacts
-
-
-def seeded_model(
-    model_type: Callable[..., Model[Params]], params: Params, context: Context
-) -> Model[Params]:
-    """A new model, with the global generators seeded, as a plugin may draw from any of them."""
-    random.seed(context.seed)
-    np.random.seed(context.seed)  # noqa: NPY002
-    if torch := sys.modules.get("torch"):
-        torch.manual_seed(context.seed)
-    return model_type(params, context)
-
-
-def checked(output: np.ndarray, target: Target, count: int) -> np.ndarray:
-    """The model's predictions, if they can be scored."""
-    output = np.asarray(output, dtype=float)
-    shape = (count, target.width) if target.classes else (count,)
-    if output.shape != shape:
-        raise ValueError(f"predict returned the shape {output.shape}, not {shape}.")
-    if not np.isfinite(output).all():
-        raise ValueError("predict returned values that are not finite.")
-    if target.classes and (
-        output.min() < 0 or np.abs(output.sum(axis=1) - 1).max() > PROBABILITY_TOLERANCE
-    ):
-        raise ValueError("predict must return probabilities: at least 0, summing to 1 in each row.")
-    return output

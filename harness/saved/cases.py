@@ -11,14 +11,14 @@ from ..data.chat import read_chat
 from ..data.dialogues import DIALOGUE_INPUTS
 from ..data.eeg_file import channel_key
 from ..data.modalities import MODALITIES
-from ..errors import BenchError, Problems, plural
+from ..errors import BenchError, Problems, listed, plural
 from ..manifest.columns import Columns, find_columns
 from ..manifest.inputs import read_inputs
 from ..manifest.options import INPUT_ROLES, ManifestOptions
 from ..manifest.paths import Folder
 from ..manifest.rows import sample_rows
 from ..manifest.sources import open_manifest
-from ..manifest.table import Findings, listed
+from ..manifest.table import Findings
 from .card import Card, Layout
 
 FROM_CHAT = ("text", "spoken", "turns")

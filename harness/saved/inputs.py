@@ -7,8 +7,9 @@ from typing import Any
 
 from ..data.dataset import canonical_input
 from ..data.dialogues import DIALOGUE_INPUTS, NAMES, anonymised
+from ..data.input_digest import digest_input
 from ..data.inputs import Inputs
-from ..data.samples import Sample, digest_input
+from ..data.samples import Sample
 from ..digests import digest
 from ..errors import BenchError
 from ..specs.checkpoint import Checkpoint

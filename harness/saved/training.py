@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ..calling import seeded_model
 from ..data.dataset import Dataset
 from ..data.inputs import Examples
 from ..data.loading import load_dataset
@@ -21,7 +22,6 @@ from ..runner.plan import check_compatible, check_transcription
 from ..runner.planned import plan_run
 from ..runner.prepare import PreparedTask
 from ..runner.progress import Progress
-from ..runner.unit import seeded_model
 from ..specs.base import load
 from ..specs.model import ModelSpec
 from ..specs.task import Protocol, TaskSpec

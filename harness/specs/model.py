@@ -165,7 +165,7 @@ class ModelSpec(Spec):
             if {self.name, self.family} & set(setting.models) and name in (setting.tasks or [name])
         ]
 
-    def misfit(self, task: TaskSpec, params: Params | None = None) -> str | None:
+    def incompatibility(self, task: TaskSpec, params: Params | None = None) -> str | None:
         """Why this model cannot run on `task`, or None if it can."""
         offered = {*task.inputs, "text"} if "audio" in task.inputs else set(task.inputs)
         if missing := [name for name in self.inputs if name not in offered]:

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from ..calling import checked, seeded_model
 from ..data.inputs import Examples, Inputs
 from ..model import Context, Model
 from ..registry import installed
 from ..runner.parameters import pin
-from ..runner.unit import checked, seeded_model
 from ..specs.base import load
 from ..specs.model import ModelSpec
 from ..specs.task import Target

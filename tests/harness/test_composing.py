@@ -121,7 +121,7 @@ def test_inputs_targets_and_determinism_follow_the_members():
 )
 def test_a_chosen_member_that_does_not_fit_is_refused_and_not_dropped(task, member, reason):
     params = STACKED.params_for(TASKS[task], overrides={"members": ["majority", member]})
-    assert reason in STACKED.misfit(TASKS[task], params)
+    assert reason in STACKED.incompatibility(TASKS[task], params)
 
 
 def test_the_code_and_version_of_a_nested_member_count(register):

@@ -15,7 +15,7 @@ _RATE, _LENGTH = 128, 1024
 
 
 def _read_file(path: Path, options: ReadOptions) -> Signal:
-    return read_eeg(path, options.eeg_channels, options.eeg_rate, options.encoding).signal
+    return read_eeg(path, options.eeg_channels, options.eeg_rate, options.encoding)
 
 
 def _check_consistency(signals: Sequence[Signal]) -> Consistency:

@@ -9,8 +9,8 @@ from .scale import levels_of, scale_of
 class SourceSpec(ModelSpec):
     """A model that only fits a task whose classes are levels of what its source is rated for."""
 
-    def misfit(self, task: TaskSpec, params: Params | None = None) -> str | None:
-        if reason := ModelSpec.misfit(self, task, params):
+    def incompatibility(self, task: TaskSpec, params: Params | None = None) -> str | None:
+        if reason := ModelSpec.incompatibility(self, task, params):
             return reason
         try:
             if isinstance(params, SourceParams):

@@ -19,8 +19,8 @@ from .params import (
 class TranslatingSpec(MultilingualSpec):
     """A model that only fits a task whose texts it can translate for its scorers."""
 
-    def misfit(self, task: TaskSpec, params: Params | None = None) -> str | None:
-        if reason := ModelSpec.misfit(self, task, params):
+    def incompatibility(self, task: TaskSpec, params: Params | None = None) -> str | None:
+        if reason := ModelSpec.incompatibility(self, task, params):
             return reason
         if not isinstance(params, TranslatingParams):  # the user may yet name a translator
             return None

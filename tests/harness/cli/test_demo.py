@@ -10,7 +10,7 @@ def test_every_demo_names_models_that_fit_its_task():
     for task in installed().tasks:
         if (demo := task.corpus.demo) and demo.task == task.name:
             for name in (*demo.on_stand_in, *demo.on_real_data):
-                assert installed().models[name].misfit(task) is None
+                assert installed().models[name].incompatibility(task) is None
 
 
 @pytest.mark.slow

@@ -39,7 +39,8 @@ def text(tmp_path):
 @pytest.mark.parametrize("name", WRITERS)
 def test_every_format_gives_microvolts_in_order_of_name(tmp_path, name, capsys):
     path = WRITERS[name](tmp_path / name, CHANNELS | {"ECG": wave(1), "Status": wave(2)})
-    channels, signal = read_eeg(path, rate=64 if name == "a.txt" else None)
+    signal = read_eeg(path, rate=64 if name == "a.txt" else None)
+    channels = signal.channels
 
     assert (channels, signal.rate) == (("c3", "c10", "fp1"), 64)
     np.testing.assert_allclose(signal.values, IN_ORDER, atol=1e-3)
@@ -51,7 +52,7 @@ def test_every_format_gives_microvolts_in_order_of_name(tmp_path, name, capsys):
     {"uV": 1, "µV": 1, "uv": 1, "mV": 1e3, "MV": 1e3, "V": 1e6, "nV": 1e-3, "": 1}.items(),
 )
 def test_units(tmp_path, unit, microvolts):
-    signal = read_eeg(write_edf(tmp_path / "a.edf", {"Cz": wave(3)}, unit=unit)).signal
+    signal = read_eeg(write_edf(tmp_path / "a.edf", {"Cz": wave(3)}, unit=unit))
     np.testing.assert_allclose(signal.values[0] / microvolts, wave(3), atol=1e-6)
 
 
@@ -60,23 +61,22 @@ def test_channels_are_chosen_however_spelt_and_keep_their_own_rate(tmp_path):
     path = write_edf(tmp_path / "a.edf", channels | {"EMG chin": wave(9, rate=256)})
 
     assert read_eeg(path).channels == ("cz", "fp1")
-    assert read_eeg(path).signal.rate == 64
-    np.testing.assert_allclose(read_eeg(path, ["eeg FP1"]).signal.values, [wave(3)], atol=1e-6)
-    assert read_eeg(path, ["chin"]).signal.rate == 256
+    assert read_eeg(path).rate == 64
+    np.testing.assert_allclose(read_eeg(path, ["eeg FP1"]).values, [wave(3)], atol=1e-6)
+    assert read_eeg(path, ["chin"]).rate == 256
     with pytest.raises(BenchError, match=r"no channel o1\. Its channels are Fp1, Cz"):
         read_eeg(path, ["Cz", "O1"])
 
 
 def test_other_types_of_channel_are_left_out(tmp_path):
     path = write_fif(tmp_path / "a.fif", CHANNELS, 173.61, ["eeg", "stim", "eog"])
-    channels, signal = read_eeg(path)
+    signal = read_eeg(path)
+    channels = signal.channels
     assert (channels, signal.rate) == (("fp1",), 173.61)
 
 
 def test_resampling_keeps_the_wave(tmp_path):
-    signal = read_eeg(
-        write_edf(tmp_path / "a.edf", {"Cz": 9000 + wave(3, rate=100)}), rate=64
-    ).signal
+    signal = read_eeg(write_edf(tmp_path / "a.edf", {"Cz": 9000 + wave(3, rate=100)}), rate=64)
     assert signal.rate == 64
     np.testing.assert_allclose(signal.values[0, 8:-8], 9000 + wave(3)[8:-8], atol=10)
 
@@ -94,7 +94,7 @@ def test_a_file_cut_anywhere_is_refused(tmp_path, name):
 
 def test_a_recording_that_was_not_closed_must_end_with_a_record(tmp_path):
     path = write_edf(tmp_path / "a.edf", CHANNELS, records=-1)
-    assert read_eeg(path).signal.duration == 2
+    assert read_eeg(path).duration == 2
     path.write_bytes(path.read_bytes()[:-2])
     with pytest.raises(BenchError, match="middle of a data record"):
         read_eeg(path)
@@ -134,12 +134,13 @@ def test_limits(tmp_path, monkeypatch, text):
     ],
 )
 def test_plain_text_however_saved(text, content):
-    channels, signal = text(content)
+    signal = text(content)
+    channels = signal.channels
     assert (channels, signal.values.tolist()) == (("c3", "cz"), [[1.5, -3, 2], [-2, 4, 0]])
 
 
 def test_columns_without_a_header_are_numbered_from_1(text):
-    assert text("1 2\n-3 4\n5 0\n", "2").signal.values.tolist() == [[2, 4, 0]]
+    assert text("1 2\n-3 4\n5 0\n", "2").values.tolist() == [[2, 4, 0]]
 
 
 @pytest.mark.parametrize(
@@ -169,7 +170,7 @@ def test_a_real_bonn_segment(real_data, tmp_path):
         (tmp_path / "Z001.txt").write_bytes(archive.read(name))
     with pytest.raises(BenchError, match="--eeg-rate"):
         read_eeg(tmp_path / "Z001.txt")
-    signal = read_eeg(tmp_path / "Z001.txt", rate=173.61).signal
+    signal = read_eeg(tmp_path / "Z001.txt", rate=173.61)
     assert signal.values.tolist() == [np.loadtxt(tmp_path / "Z001.txt").tolist()]
 
 

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import harness
+from harness.data.input_digest import digest_input
 from harness.data.modalities import MODALITIES
-from harness.data.samples import digest_input
 from harness.errors import BenchError
 
 CUTTABLE = [name for name, modality in MODALITIES.items() if modality.cut]

@@ -50,7 +50,7 @@ def test_the_severity_weighs_a_tenth_whichever_output_is_scored(name):
     diagnosis, severity = (MODELS[name].resolve(task) for task in ("adress", "adress_severity"))
     assert (diagnosis.auxiliary, diagnosis.balanced) == ({"severity": 0.1}, ("severity",))
     assert (severity.auxiliary, severity.balanced) == ({"diagnosis": 0.9}, ("main",))
-    assert MODELS[name].misfit(installed().tasks["adress_severity"]) is None
+    assert MODELS[name].incompatibility(installed().tasks["adress_severity"]) is None
 
 
 def test_each_task_has_its_own_encoder_above_a_frozen_one():

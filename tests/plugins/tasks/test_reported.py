@@ -103,7 +103,7 @@ def test_the_thesis_is_only_beside_the_published_protocol(thesis):
 
 def test_every_preset_exists_and_fits_its_task(entries):
     models = built_in().models
-    misfits = [models[row.preset].misfit(task) for task, _, row in entries if row.preset]
+    misfits = [models[row.preset].incompatibility(task) for task, _, row in entries if row.preset]
     assert set(misfits) == {None}
 
 
@@ -112,7 +112,7 @@ def test_every_preset_from_the_thesis_has_its_row(thesis):
     # Empath is our open counterpart of LIWC: the thesis never ran it.
     ours = {name for name in built if "_empath" in name}
     # Its one figure is on ADReSSo, which has no pause marks for it to read.
-    assert built_in().models["bert_pauses"].misfit(built_in().tasks["adresso"])
+    assert built_in().models["bert_pauses"].incompatibility(built_in().tasks["adresso"])
     assert {entry.row.preset for entry in thesis} - {None} == built - ours - {"bert_pauses"}
 
 

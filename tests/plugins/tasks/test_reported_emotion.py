@@ -62,7 +62,7 @@ def test_a_model_trained_at_one_level_and_tested_at_another_is_on_that_board(ent
 def test_every_preset_that_a_row_names_fits_the_task(entries):
     models = built_in().models
     misfits = [
-        models[name].misfit(task)
+        models[name].incompatibility(task)
         for task, _, row in entries
         for name in [row.preset, *re.findall(r"Nearest preset: (\w+)", row.note)]
         if name

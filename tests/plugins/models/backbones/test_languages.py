@@ -36,7 +36,7 @@ def test_any_other_language_gets_the_multilingual_encoder_unless_a_preset_names_
 
 @pytest.mark.parametrize("task", FOREIGN, ids=lambda task: task.name)
 def test_the_small_english_bert_reads_no_other_language(task):
-    for spec in (spec for spec in MODELS if not spec.misfit(task)):
+    for spec in (spec for spec in MODELS if not spec.incompatibility(task)):
         # A second encoder reads vectors, and no words.
         values = spec.resolve(task.name, "cpu").model_dump_json(exclude={"second_encoder"})
         assert SMALL_BERT.location not in values, spec.name

@@ -55,14 +55,14 @@ def test_a_class_stands_for_the_middle_of_its_ratings():
 def test_the_dimension_follows_the_task(task, dimension):
     spec = MODELS["frame_lstm_cca"]
     params = spec.resolve(task)
-    assert spec.misfit(TASKS[task], params) is None
+    assert spec.incompatibility(TASKS[task], params) is None
     assert params.scale(TASKS[task].target).dimension == dimension
 
 
 @pytest.mark.parametrize("task", ["emodb", "iemocap", "androids", "adress"])
 def test_other_labels_are_left_to_the_self_presets(task):
-    assert "says nothing of" in MODELS["frame_lstm"].misfit(TASKS[task])
-    assert MODELS["frame_lstm_self"].misfit(TASKS[task]) is None
+    assert "says nothing of" in MODELS["frame_lstm"].incompatibility(TASKS[task])
+    assert MODELS["frame_lstm_self"].incompatibility(TASKS[task]) is None
 
 
 @pytest.mark.parametrize(
@@ -77,5 +77,5 @@ def test_other_labels_are_left_to_the_self_presets(task):
 def test_the_user_names_the_dimension_only_where_the_task_does_not(target, dimension, reason):
     spec, task = MODELS["frame_lstm"], TASKS["emodb"]
     task = task.replace(target=Target(name=target, classes=LEVELS))
-    found = spec.misfit(task, spec.resolve(overrides={"dimension": dimension}))
+    found = spec.incompatibility(task, spec.resolve(overrides={"dimension": dimension}))
     assert reason in found if reason else found is None

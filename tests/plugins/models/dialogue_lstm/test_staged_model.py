@@ -7,8 +7,8 @@ from saving import fit, task_for
 from sklearn.metrics import balanced_accuracy_score
 
 from harness import Context, Target
+from harness.calling import seeded_model
 from harness.registry import installed
-from harness.runner.unit import seeded_model
 from harness.saved.loading import load_model
 from harness.specs.base import load
 from harness.testing import MODEL_CHECKS, Trial

@@ -165,9 +165,11 @@ def test_a_missing_translator_is_refused_before_the_corpus_is_read(name, task):
         plan_pair(tasks[task], MODELS[name], RunConfig())
 
     spec = MODELS[name]
-    assert not spec.misfit(tasks[task], spec.resolve(task, overrides={"to_german": "my/ru-de"}))
-    assert not spec.misfit(tasks[task], spec.resolve(task, "smoke"))
-    assert not spec.misfit(tasks[task])  # so it is still listed
+    assert not spec.incompatibility(
+        tasks[task], spec.resolve(task, overrides={"to_german": "my/ru-de"})
+    )
+    assert not spec.incompatibility(tasks[task], spec.resolve(task, "smoke"))
+    assert not spec.incompatibility(tasks[task])  # so it is still listed
 
 
 def test_only_what_scores_words_needs_their_language():
@@ -177,12 +179,12 @@ def test_only_what_scores_words_needs_their_language():
 
 
 def test_the_english_tagger_reads_no_untranslated_text():
-    def misfit(**overrides):
+    def incompatibility(**overrides):
         params = MODELS["lexicon_sentiwordnet"].resolve(overrides={"translate": False, **overrides})
         return params.language_problem("ru")
 
-    assert "--set part_of_speech=false --set lemmas=never" in misfit()
-    assert not misfit(part_of_speech=False, lemmas="never")
+    assert "--set part_of_speech=false --set lemmas=never" in incompatibility()
+    assert not incompatibility(part_of_speech=False, lemmas="never")
 
 
 @pytest.mark.parametrize("profile", ["paper", "cpu"])
