@@ -16,8 +16,8 @@ from scipy import signal, stats
 from sklearn.metrics import balanced_accuracy_score
 
 from harness import Audio, Context, Examples, Sample, Target, read_audio
-from harness.calling import seeded_model
 from harness.data.loading import load_dataset
+from harness.models.calling import seeded_model
 from harness.registry import installed
 from harness.specs.base import load
 

@@ -18,7 +18,7 @@ from harness import Examples
 from harness.runner.unit import Job
 from harness_plugins.models.backbones.image import ImageEncoder
 from harness_plugins.models.features.spectrograms import stft_image
-from harness_plugins.models.image_classifier import EegImageParams
+from harness_plugins.models.transfer.image_classifier import EegImageParams
 
 
 def seconds_an_epoch(job: Job) -> float:

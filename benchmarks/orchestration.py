@@ -20,7 +20,7 @@ from common import report, side_by_side
 
 from harness import Signal
 from harness.registry import built_in
-from harness_plugins.models.eeg_classical.wavelets import wavelet_statistics
+from harness_plugins.models.eeg.eeg_classical.wavelets import wavelet_statistics
 
 FOREST = ("--task", "bonn", "--model", "dwt_random_forest", "--seeds", "5")
 GRID = ("--task", "bonn*", "--model", "majority,spectral_svm", "--seeds", "10")

@@ -8,7 +8,7 @@ import torch
 
 from harness import Context
 from harness.api.running import plan_config
-from harness.calling import seeded_model
+from harness.models.calling import seeded_model
 from harness.runner.config import RunConfig
 from harness.runner.planned import PlannedRun
 from harness.runner.unit import Job

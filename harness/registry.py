@@ -11,7 +11,7 @@ import pluggy
 
 from . import hooks
 from .errors import BenchError, unknown
-from .kit.model_file import PREFIX, file_model, names_a_file
+from .model_file import PREFIX, file_model, names_a_file
 from .specs.base import Spec
 from .specs.comparison import ComparisonSpec
 from .specs.lexicon import LexiconSpec
@@ -93,7 +93,7 @@ class Registry:
 
     Examples
     --------
-    >>> "majority" in Registry(["harness_plugins.models.majority"]).models
+    >>> "majority" in Registry(["harness_plugins.models.baselines.majority"]).models
     True
     """
 

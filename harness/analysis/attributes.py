@@ -2,7 +2,7 @@
 
 import re
 
-from ..manifest.cells import GENDERS, NO_VALUE, spelling
+from ..data.manifest.cells import GENDERS, NO_VALUE, spelling
 
 UNKNOWN = "unknown"
 OLDEST = 120  # above it, a number such as 999 stands for a missing value

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from scipy.special import betainc
 from scipy.stats import false_discovery_control, ttest_ind_from_stats
 
-from ..statistics.estimate import ALPHA
+from ..results.statistics.estimate import ALPHA
 from .counts import Counts
 from .texts import Contrast, Texts
 

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from ..atomic import write_atomically
-from ..data.synthetic import SYNTHETIC
 from ..errors import BenchError
 from ..escaping import csv_text
+from ..io.synthetic import SYNTHETIC
 from .plots import draw
 from .report import AnalysisReport
 from .terminal import report_text

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from ..errors import plural
 from ..escaping import visible
 from ..leaderboard.formats.tables import p_text
-from ..statistics.estimate import ALPHA
+from ..results.statistics.estimate import ALPHA
 from .correlations import strongest
 from .report import AnalysisReport, Correlations
 from .subgroups import EVERYONE, SubgroupScore

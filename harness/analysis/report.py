@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from ..data.synthetic import marked
 from ..errors import UnavailableError
+from ..io.synthetic import marked
 from ..specs.metric import MetricSpec
 from ..specs.task import TaskSpec
 from .correlations import Correlation

@@ -13,8 +13,8 @@ from ..errors import UnavailableError, plural
 from ..leaderboard.entry import Entry, distinct_labels, latest_versions
 from ..results.predictions import Predictions
 from ..results.run import Run
+from ..results.statistics.evidence import Evidence
 from ..specs.metric import MetricSpec
-from ..statistics.evidence import Evidence
 from .attributes import in_order, subgroup
 
 EVERYONE = "all"

@@ -9,7 +9,7 @@ from tabulate import tabulate
 from ..escaping import visible
 from ..leaderboard.formats.tables import p_text
 from ..leaderboard.formats.terminal import WIDTH
-from ..statistics.estimate import ALPHA
+from ..results.statistics.estimate import ALPHA
 from .correlations import strongest
 from .report import AnalysisReport, Correlations
 from .subgroups import ENOUGH_SAMPLES, ENOUGH_SPEAKERS

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from scipy.stats import false_discovery_control, ttest_ind_from_stats
 
 from ..errors import UnavailableError
-from ..statistics.estimate import ALPHA
+from ..results.statistics.estimate import ALPHA
 from .texts import WORD, Texts
 
 SENTENCE_END = re.compile(r"(?<![.!?…])[.!?…]+[\"'”’)\]]*(?:\s|$)")

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from math import inf
 from typing import TypeVar
 
+from ..data.manifest.options import ALL_ROLES, ManifestOptions
+from ..data.manifest.task import manifest_task
 from ..errors import BenchError, unknown
-from ..manifest.options import ALL_ROLES, ManifestOptions
-from ..manifest.task import manifest_task
 from ..registry import Catalogue, Selection, installed
 from ..runner.config import RunConfig
 from ..specs.base import Implementation, Spec, reference

@@ -6,13 +6,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..errors import BenchError
-from ..kit.model_file import model_name
 from ..leaderboard.choose import choose_rows
 from ..leaderboard.entry import BoardKey, Entry
 from ..leaderboard.folders import published_folders
 from ..leaderboard.ledger import Ledger, ledgers
 from ..leaderboard.pairs import judge_entries
+from ..model_file import model_name
 from ..registry import installed
+from ..results.statistics.chance import NOT_ABOVE, Chance
+from ..results.statistics.verdicts import Verdict, compared
 from ..results.store import Store
 from ..runner.config import RESULTS
 from ..runner.parsing import Names, expand_home, split_names
@@ -20,8 +22,6 @@ from ..specs.base import load
 from ..specs.metric import MetricSpec
 from ..specs.model import ModelSpec
 from ..specs.task import TaskSpec
-from ..statistics.chance import NOT_ABOVE, Chance
-from ..statistics.verdicts import Verdict, compared
 from .frames import to_frame
 from .metrics import single_score
 

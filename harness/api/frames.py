@@ -11,10 +11,10 @@ from ..leaderboard.local import entries_by_board
 from ..results.finding import find_runs
 from ..results.run import Run
 from ..results.scores import Score, score_run
+from ..results.statistics.chance import Chance, chance_of_run
 from ..results.store import Store
 from ..runner.config import RESULTS
 from ..runner.parsing import Names, expand_home, split_names
-from ..statistics.chance import Chance, chance_of_run
 from .metrics import Metrics
 
 if TYPE_CHECKING:

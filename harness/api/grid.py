@@ -6,9 +6,9 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from ..data.text import read_text
 from ..errors import BenchError, Problems
-from ..kit.model_file import names_a_file
+from ..io.text import read_text
+from ..model_file import names_a_file
 from ..runner.config import ExecutionOptions, RunConfig
 from ..runner.parsing import split_names
 from ..runner.plan import Plan

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ..errors import BenchError
-from ..external.hard_labels import scorable
 from ..registry import installed
+from ..results.hard_labels import scorable
 from ..results.records import RunRecord
 from ..results.scorer import Scorer
 from ..runner.parsing import Names, split_names

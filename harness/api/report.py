@@ -9,10 +9,10 @@ from ..errors import plural
 from ..results.records import FailureRecord
 from ..results.run import Run
 from ..results.scores import Score, score_run
+from ..results.statistics.chance import Chance, chance_of_run
 from ..results.store import Store
 from ..runner.execute import ExecutedRun
 from ..runner.plan import Skipped
-from ..statistics.chance import Chance, chance_of_run
 from .frames import frame_row, to_frame
 from .metrics import Metrics
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from textwrap import fill
 from typing import Any
 
-from ..data.stored import KINDS, CacheEntry
+from ..cache.contents import KINDS, CacheEntry
 from ..errors import plural, unknown
 from ..settings import cache_dir
 from .common import add_json, positive, print_json, print_table

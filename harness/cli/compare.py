@@ -6,9 +6,9 @@ from textwrap import fill
 from typing import Any
 
 from ..api import comparing
-from ..data.synthetic import marked
 from ..errors import plural
 from ..escaping import visible
+from ..io.synthetic import marked
 from ..leaderboard.formats.tables import p_text, table_of
 from ..leaderboard.formats.terminal import WIDTH
 from ..runner.parsing import split_names

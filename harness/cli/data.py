@@ -10,12 +10,12 @@ from typing import Any
 from ..atomic import write_atomically
 from ..data.audit import Audit, audit_corpus
 from ..data.dataset import Dataset
-from ..data.download import download
 from ..data.loading import NoTestSetError
 from ..data.locations import how_to_obtain, remember
 from ..data.stand_in import write_stand_in
-from ..data.synthetic import SYNTHETIC, marked
 from ..errors import BenchError, UnavailableError, plural
+from ..io.download import download
+from ..io.synthetic import SYNTHETIC, marked
 from ..runner.prepare import prepare
 from ..specs.task import Protocol, TaskSpec
 from .common import (
@@ -95,7 +95,7 @@ def synth(args: Namespace) -> None:
 
 
 def splits(args: Namespace) -> None:
-    from ..external.splits import splits_csv  # it imports SciPy, which the others can do without
+    from ..importing.splits import splits_csv  # it imports SciPy, which the others can do without
 
     task = registry().tasks[args.task]
     if args.out and args.out.exists():

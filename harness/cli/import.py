@@ -4,11 +4,11 @@ from argparse import ArgumentParser, Namespace
 
 from ..errors import plural
 from ..escaping import visible
-from ..external.importing import import_run
+from ..importing.importing import import_run
 from ..leaderboard.entry import Entry
 from ..results.scores import score_run
+from ..results.statistics.chance import chance_of_run
 from ..results.store import Store
-from ..statistics.chance import chance_of_run
 from .common import add_json, note, path, print_json, print_table, registry
 from .run_options import add_options
 

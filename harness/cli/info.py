@@ -7,7 +7,7 @@ from textwrap import fill
 from typing import get_args
 
 from ..errors import unknown
-from ..kit.model_file import names_a_file
+from ..model_file import names_a_file
 from ..specs.base import Spec
 from ..specs.metric import MetricSpec
 from ..specs.model import ModelSpec, Profile

@@ -3,8 +3,8 @@
 import math
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
+from ..data.manifest.options import ALL_ROLES, ManifestOptions, flag
 from ..errors import BenchError
-from ..manifest.options import ALL_ROLES, ManifestOptions, flag
 from ..runner.parsing import split_names
 
 

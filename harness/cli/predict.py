@@ -5,9 +5,9 @@ from functools import reduce
 from typing import Any
 
 from ..data.dialogues import DIALOGUE_INPUTS
+from ..data.manifest.options import INPUT_ROLES, ManifestOptions, flag
 from ..errors import BenchError, UnavailableError
 from ..escaping import visible
-from ..manifest.options import INPUT_ROLES, ManifestOptions, flag
 from ..saved.card import NOTICE, Card, read_card
 from ..saved.cases import Case, check_cases, file_cases, manifest_cases, typed_cases
 from ..saved.inputs import Transcription, inputs_of, prepare_samples

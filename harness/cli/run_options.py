@@ -5,8 +5,8 @@ from collections.abc import Collection
 from functools import partial, reduce
 from typing import Any, Literal, get_args, get_origin
 
+from ..data.manifest.options import ManifestOptions
 from ..errors import BenchError
-from ..manifest.options import ManifestOptions
 from ..runner.config import ExecutionOptions, RunConfig
 from ..runner.parsing import parse_value
 from ..runner.resources import CLUSTER_OPTIONS

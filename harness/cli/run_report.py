@@ -8,15 +8,15 @@ from typing import Any
 
 from ..api.metrics import Metrics
 from ..api.report import RunReport, labels
-from ..data.synthetic import SYNTHETIC
 from ..errors import plural
+from ..io.synthetic import SYNTHETIC
 from ..results.records import RunRecord
 from ..results.scores import HEADLINE, Score
+from ..results.statistics.chance import Chance
 from ..results.store import Store
 from ..runner.execute import ExecutedRun, missing_units
 from ..runner.plan import Plan, Skipped
 from ..runner.planned import PlannedRun
-from ..statistics.chance import Chance
 from ..transcription.progress import amount
 from .common import note, print_json, print_table
 

@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
+from ..cache.input_digest import digest_input
 from ..digests import digest
 from ..errors import BenchError, Problems
 from ..specs.task import Target, TaskSpec
 from .dialogues import anonymised, dialogue_input_error
 from .groups import connected_components, group_links, tie_links
-from .input_digest import digest_input
 from .inputs import Examples
 from .samples import Label, Sample
 

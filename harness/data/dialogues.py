@@ -9,8 +9,8 @@ from collections.abc import Mapping, Sequence
 from numbers import Real
 from typing import Any
 
+from ..cache.input_digest import digest_input
 from ..digests import digest
-from .input_digest import digest_input
 
 NAMES = ("speaker", "dialogue")
 DIALOGUE_INPUTS = ("dialogue", "turn_order", "speaker", "gender")

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
+from ..cache.input_digest import digest_input
 from ..digests import digest
 from .dialogues import DIALOGUE_INPUTS, NAMES, group_digests
-from .input_digest import digest_input
 from .modalities import MODALITIES
 from .samples import Sample
 

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 if TYPE_CHECKING:
-    from .audio import Audio
-    from .eeg import Signal
-    from .turns import Turn
+    from ..io.audio import Audio
+    from ..io.eeg import Signal
+    from ..io.turns import Turn
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -5,8 +5,8 @@ from pathlib import Path
 from .. import settings
 from ..atomic import write_atomically
 from ..errors import BenchError, UnavailableError
+from ..io.download import download, downloaded
 from ..specs.task import Corpus, TaskSpec
-from .download import download, downloaded
 
 
 def locate(task: TaskSpec, given: Path | None = None) -> Path:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from .synthetic import SYNTHETIC_MARK
+from ..io.synthetic import SYNTHETIC_MARK
 
 Label = str | float | None  # a class name, a number, or unknown
 

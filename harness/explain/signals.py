@@ -9,8 +9,8 @@ from uuid import uuid4
 import numpy as np
 import soundfile
 
-from ..data.audio import Audio, read_audio
-from ..data.eeg import Signal
+from ..io.audio import Audio, read_audio
+from ..io.eeg import Signal
 
 OCTAVES = [(centre / 2**0.5, "") for centre in (250, 500, 1000, 2000, 4000, 8000)]
 SPEECH_BANDS = [(0.0, ""), *OCTAVES]  # where each starts, in Hz, and its name

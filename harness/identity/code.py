@@ -17,13 +17,13 @@ from .syntax import Source, read_source
 
 # Parts of the harness that can change no number. They are left out, with all that they import.
 BOOKKEEPING = (
-    *("harness.atomic", "harness.data.file_cache", "harness.errors", "harness.hooks"),
+    *("harness.atomic", "harness.cache.files", "harness.errors", "harness.hooks"),
     *("harness.identity", "harness.results.records", "harness.runner.provenance"),
     *("harness.registry", "harness.settings"),
     "harness.data.groups",  # the groups themselves are in the data's fingerprint
 )
 # These call a library only for a model that imports it too: torch, and the Hub's client.
-LIBRARIES_NOT_COUNTED = ("harness.devices", "harness.specs.checkpoint")
+LIBRARIES_NOT_COUNTED = ("harness.models.devices", "harness.specs.checkpoint")
 
 STARTED = time.time()
 

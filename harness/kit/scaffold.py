@@ -7,8 +7,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ..errors import BenchError, Problems
 from ..hooks import ENTRY_POINT_GROUP
+from ..model_file import PREFIX
 from ..registry import Registry
-from .model_file import PREFIX
 
 # One that Python, pip and bench all accept.
 _NAME = re.compile(r"[a-z][a-z0-9]*(_[a-z0-9]+)*")

@@ -5,9 +5,9 @@ from typing import Any
 
 from ..registry import installed
 from ..results.run import Run
+from ..results.statistics.verdicts import PairTest, Verdict, possible_ranks
 from ..specs.protocol_name import parse_protocol
 from ..specs.task import TaskSpec
-from ..statistics.verdicts import PairTest, Verdict, possible_ranks
 from .board import Board, Cost, Event, Metric, Row, Standing, Withdrawn, rounded
 from .command import filling_command, reproducing_command
 from .entry import BoardKey, Entry, current_entries, distinct_labels, from_manifest

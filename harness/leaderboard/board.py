@@ -6,11 +6,11 @@ from pydantic import StringConstraints
 
 from ..results.records import Identity, Tuning
 from ..results.scores import Score
+from ..results.statistics.chance import Chance
+from ..results.statistics.estimate import Interval
+from ..results.statistics.verdicts import Verdict
 from ..specs.base import Frozen
 from ..specs.task import Access, Target
-from ..statistics.chance import Chance
-from ..statistics.estimate import Interval
-from ..statistics.verdicts import Verdict
 
 FORMAT = 2  # 2 added the model's version, the test against chance and the possible ranks
 DECIMALS = 6

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Container, Sequence
 
 from ..errors import BenchError, unknown
-from ..kit.model_file import model_name
+from ..model_file import model_name
 from ..registry import installed
 from ..results.run import Run
 from .entry import BoardKey, Entry, current_entries

@@ -3,7 +3,7 @@
 import re
 import shlex
 
-from ..kit.model_file import PREFIX
+from ..model_file import PREFIX
 from ..results.run import Run
 from ..specs.range import Range
 from .entry import BoardKey, from_manifest, setting

@@ -12,14 +12,14 @@ import numpy as np
 
 from ..digests import digest
 from ..errors import BenchError
-from ..external.hard_labels import scorable
-from ..kit.model_file import PREFIX
+from ..model_file import PREFIX
 from ..registry import installed
+from ..results.hard_labels import scorable
 from ..results.records import RunRecord
 from ..results.run import Run
+from ..results.statistics.chance import Chance, against_chance
+from ..results.statistics.evidence import Evidence
 from ..specs.metric import MetricSpec
-from ..statistics.chance import Chance, against_chance
-from ..statistics.evidence import Evidence
 from .board import Summary, rounded
 from .summary import gather_evidence, stored_evidence, summarise
 
@@ -133,7 +133,7 @@ class Entry:
         return against_chance(self.run.by_seed(), self.evidence)
 
     def chance_under(self, evidence: Evidence) -> Chance | None:
-        """Under the metric of its `evidence`. Withheld predictions have it for the main one alone."""
+        """Under the metric of its `evidence`. A withheld row has it for the main one alone."""
         if evidence.metric.name == self.record.main_metric:
             return self.chance
         return None if self.stored_summary else against_chance(self.run.by_seed(), evidence)

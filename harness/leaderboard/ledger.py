@@ -15,8 +15,8 @@ from ..digests import digest_bytes
 from ..errors import BenchError, Problems
 from ..results.finding import matches
 from ..results.run import Run
+from ..results.statistics.verdicts import PairTest
 from ..specs.base import Frozen
-from ..statistics.verdicts import PairTest
 from .board import FORMAT, Event
 from .entry import Entry, current_entries
 from .formats.data import json_text

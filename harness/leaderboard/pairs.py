@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from itertools import combinations
 
-from ..statistics.chance import Chance
-from ..statistics.evidence import Evidence
-from ..statistics.verdicts import PairTest, Verdict, compared, judge, pair_test
+from ..results.statistics.chance import Chance
+from ..results.statistics.evidence import Evidence
+from ..results.statistics.verdicts import PairTest, Verdict, compared, judge, pair_test
 from .entry import Entry
 
 NO_SHARED_TEST = "their predictions are withheld, and no publisher has held both runs"

@@ -11,9 +11,9 @@ from filelock import FileLock
 from ..digests import digest
 from ..errors import BenchError, unknown
 from ..results.run import Run
+from ..results.statistics.estimate import Interval
+from ..results.statistics.verdicts import PairTest, compared, pair_test
 from ..settings import cache_dir
-from ..statistics.estimate import Interval
-from ..statistics.verdicts import PairTest, compared, pair_test
 from .board import FORMAT, rounded
 from .entry import SHORT, Entry, latest_versions
 from .ledger import Ledger, ledgers, why_unpublishable

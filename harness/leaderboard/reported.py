@@ -6,9 +6,9 @@ from math import inf
 
 from pydantic import ValidationError
 
-from ..data.text import read_text
 from ..errors import BenchError, Problems, unknown
 from ..identity import source_file
+from ..io.text import read_text
 from ..specs.base import reference
 from ..specs.metric import MetricSpec
 from ..specs.reported import ReportedFile, ReportedRow, ReportedTable

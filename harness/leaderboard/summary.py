@@ -9,9 +9,9 @@ from ..registry import built_in, installed
 from ..results.predictions import Predictions
 from ..results.run import Run
 from ..results.scores import score_run
+from ..results.statistics.chance import Chance
+from ..results.statistics.evidence import Evidence
 from ..specs.metric import MetricSpec
-from ..statistics.chance import Chance
-from ..statistics.evidence import Evidence
 from .board import Bin, Summary, rounded
 
 BINS = 10

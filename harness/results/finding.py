@@ -2,7 +2,7 @@
 
 from fnmatch import fnmatchcase
 
-from ..kit.model_file import model_name
+from ..model_file import model_name
 from .run import Run
 from .store import Store
 

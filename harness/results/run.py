@@ -8,8 +8,8 @@ from itertools import product
 
 import numpy as np
 
-from ..data.synthetic import SYNTHETIC
 from ..errors import plural
+from ..io.synthetic import SYNTHETIC
 from .predictions import Predictions
 from .records import FailureRecord, RunRecord, UnitRecord
 

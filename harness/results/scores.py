@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from ..external.hard_labels import scorable
 from ..specs.base import Frozen
 from ..specs.metric import MetricSpec
 from ..specs.task import Target
+from .hard_labels import scorable
 from .predictions import Predictions
 from .run import Run
 from .scorer import Scorer

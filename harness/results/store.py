@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from ..atomic import write_atomically
-from ..data.file_cache import locked
+from ..cache.files import locked
 from ..digests import digest_bytes
 from ..errors import BenchError
 from .records import FORMAT, FailureRecord, Identity, RunRecord, UnitRecord

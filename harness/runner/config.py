@@ -8,8 +8,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, PositiveInt, ValidationError
 
+from ..data.manifest.options import ManifestOptions
 from ..errors import BenchError, unknown
-from ..manifest.options import ManifestOptions
 from ..results.records import Split
 from ..results.store import Store
 from ..specs.base import Frozen

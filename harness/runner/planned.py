@@ -6,12 +6,13 @@ from functools import cached_property
 from itertools import chain, product
 from typing import Self
 
-from ..data.audio import Audio
 from ..data.dataset import Dataset
 from ..data.inputs import Examples
 from ..digests import digest
 from ..errors import BenchError
 from ..identity import Code, code_of, defining_modules
+from ..io.audio import Audio
+from ..models.training.recipe import precision_of
 from ..results.records import RunRecord, Tuning
 from ..results.run import Unit
 from ..specs.base import reference
@@ -19,13 +20,12 @@ from ..specs.checkpoint import Checkpoint
 from ..specs.model import ModelSpec, Values
 from ..specs.params import Params
 from ..specs.task import Target, TaskSpec
-from ..training.recipe import precision_of
 from ..transcription.choose import choose_transcripts
 from ..transcription.transcripts import Transcripts
 from .config import RunConfig
 from .parameters import checkpoints, describe, pin
 from .prepare import PreparedTask
-from .supplies import differences, only_supplies
+from .required_files import differences, only_supplies
 from .unit import Job
 
 # The code that runs around every model: it forms the examples, seeds the model and calls it.

@@ -5,8 +5,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from shutil import which
 
-from ..devices import choose_device
 from ..errors import BenchError, UnavailableError
+from ..models.devices import choose_device
 from ..settings import cache_dir
 from .config import ExecutionOptions
 

@@ -12,10 +12,10 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from ..calling import checked, seeded_model
 from ..data.inputs import Examples, Inputs
 from ..identity import code_of
-from ..model import Context, Model
+from ..models.calling import checked, seeded_model
+from ..models.interface import Context, Model
 from ..results.records import FailureRecord, Identity, UnitRecord
 from ..specs.base import Implementation, load
 from ..specs.params import Params

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from ..data.synthetic import SYNTHETIC
 from ..errors import BenchError
+from ..io.synthetic import SYNTHETIC
 from ..results.records import Identity
 from ..specs.base import Frozen
 from ..specs.task import Access, Target

@@ -7,18 +7,18 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from ..data.chat import read_chat
 from ..data.dialogues import DIALOGUE_INPUTS
-from ..data.eeg_file import channel_key
+from ..data.manifest.columns import Columns, find_columns
+from ..data.manifest.inputs import read_inputs
+from ..data.manifest.options import INPUT_ROLES, ManifestOptions
+from ..data.manifest.paths import Folder
+from ..data.manifest.rows import sample_rows
+from ..data.manifest.sources import open_manifest
+from ..data.manifest.table import Findings
 from ..data.modalities import MODALITIES
 from ..errors import BenchError, Problems, listed, plural
-from ..manifest.columns import Columns, find_columns
-from ..manifest.inputs import read_inputs
-from ..manifest.options import INPUT_ROLES, ManifestOptions
-from ..manifest.paths import Folder
-from ..manifest.rows import sample_rows
-from ..manifest.sources import open_manifest
-from ..manifest.table import Findings
+from ..io.chat import read_chat
+from ..io.eeg_file import channel_key
 from .card import Card, Layout
 
 FROM_CHAT = ("text", "spoken", "turns")

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ..cache.input_digest import digest_input
 from ..data.dataset import canonical_input
 from ..data.dialogues import DIALOGUE_INPUTS, NAMES, anonymised
-from ..data.input_digest import digest_input
 from ..data.inputs import Inputs
 from ..data.samples import Sample
 from ..digests import digest

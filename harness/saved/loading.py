@@ -10,12 +10,12 @@ from typing import Any
 
 import numpy as np
 
-from ..calling import checked, seeded_model
 from ..data.inputs import Inputs
 from ..digests import digest_path
 from ..errors import BenchError, Problems
 from ..identity import HARNESS, code_of, source_file
-from ..model import Context, Model
+from ..models.calling import checked, seeded_model
+from ..models.interface import Context, Model
 from ..moves import current_name
 from ..specs.base import load
 from ..specs.model import ModelSpec, Values

@@ -10,8 +10,8 @@ import torch
 from safetensors.torch import save_file
 from torch import Tensor, nn
 
-from ..training.batches import Columns, Padded
-from ..training.model import NetworkModel
+from ..models.training.batches import Columns, Padded
+from ..models.training.model import NetworkModel
 
 Shapes = Mapping[str, tuple[list[int], str]]  # of one sample: each argument's shape and type
 

@@ -23,7 +23,7 @@ import skops.io
 from pydantic import BaseModel
 
 from ..data.inputs import Examples
-from ..model import Model
+from ..models.interface import Model
 from ..specs.checkpoint import Checkpoint
 from .trust import Trust, name_of, skops_nodes
 
@@ -86,7 +86,7 @@ class Packer:
         return packed
 
     def _attribute(self, model: Model[Any], name: str, value: Any) -> Any:
-        has_network = is_a(model, "harness.training.model.NetworkModel")
+        has_network = is_a(model, "harness.models.training.model.NetworkModel")
         if has_network and any(value is targets for targets in self.targets):
             return self._pack(np.sort(value))  # `build` may need their mean; the order is private
         if not is_a(value, "torch.nn.modules.module.Module"):

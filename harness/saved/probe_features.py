@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from ..data.inputs import Inputs
-from ..model import Model
+from ..models.interface import Model
 
 RELATIVE_TOLERANCE = 1e-3
 # Some features, such as the position of a maximum, jump with another processor's rounding.

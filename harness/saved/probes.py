@@ -12,12 +12,12 @@ from typing import Any
 import numpy as np
 from safetensors.numpy import load_file, save_file
 
-from ..data.audio import read_audio, write_stand_in_audio
-from ..data.eeg import Signal
 from ..data.inputs import Inputs
-from ..data.turns import Turn
 from ..digests import digest
-from ..model import Model
+from ..io.audio import read_audio, write_stand_in_audio
+from ..io.eeg import Signal
+from ..io.turns import Turn
+from ..models.interface import Model
 from ..specs.base import Frozen
 from ..specs.task import Target
 from .probe_features import features_of, same_features
@@ -119,7 +119,7 @@ def _device(model: Model[Any]) -> str:
 
 
 def _write_inputs(folder: Path, like: Inputs) -> dict[str, list[Any]]:
-    from ..testing.examples import make_examples  # the whole package is slow to import
+    from ..data.synthetic_examples import make_examples  # the whole package is slow to import
 
     random, rows = np.random.default_rng(0), range(len(SCALES))
     arrays: dict[str, np.ndarray] = {}

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from ..errors import BenchError
 from ..identity import Code
-from ..kit.model_file import PREFIX
-from ..model import Model
+from ..model_file import PREFIX
+from ..models.interface import Model
 from ..runner.reasons import code_changes, library_changes
 from ..specs.model import ModelSpec
 from ..specs.params import Params

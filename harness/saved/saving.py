@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from ..calling import checked
 from ..data.inputs import Examples
 from ..digests import digest_path
 from ..errors import BenchError
-from ..model import Model
+from ..models.calling import checked
+from ..models.interface import Model
 from ..specs.model import ModelSpec
 from .card import CARD, Card
 from .loading import restore

@@ -8,15 +8,15 @@ from pathlib import Path
 
 import numpy as np
 
-from ..calling import seeded_model
 from ..data.dataset import Dataset
 from ..data.inputs import Examples
 from ..data.loading import load_dataset
+from ..data.manifest.columns import find_columns
+from ..data.manifest.sources import open_manifest
+from ..data.manifest.table import Findings
 from ..errors import BenchError
-from ..manifest.columns import find_columns
-from ..manifest.sources import open_manifest
-from ..manifest.table import Findings
-from ..model import Context
+from ..models.calling import seeded_model
+from ..models.interface import Context
 from ..runner.config import RunConfig
 from ..runner.plan import check_compatible, check_transcription
 from ..runner.planned import plan_run

@@ -15,7 +15,7 @@ from ..specs.params import Params
 
 # Saved like the plugin's own. skops would take 40 MB and five seconds for a vocabulary.
 TAKEN_APART = (
-    *("harness.calibration", "harness.specs.task", "harness.training.objective"),
+    *("harness.models.calibration", "harness.specs.task", "harness.models.training.objective"),
     *("sklearn.feature_extraction.text", "sklearn.pipeline"),
 )
 

@@ -13,7 +13,7 @@ import numpy as np
 import skops.io
 
 from ..errors import BenchError
-from ..model import Model
+from ..models.interface import Model
 from ..moves import current_name
 from .packing import MAPPINGS, SEQUENCES, STATE, TENSORS, parts_of
 from .trust import SCHEMA, Trust, skops_nodes

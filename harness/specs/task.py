@@ -5,9 +5,9 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, ValidationError, model_validator
 
-from ..data.sources import Download
 from ..errors import BenchError, unknown
 from .base import Frozen, Implementation, Name, ProtocolName, Spec, TargetKind
+from .download import Download
 from .params import Params
 from .protocol_name import parse_protocol, spell_protocol
 

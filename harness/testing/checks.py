@@ -9,7 +9,7 @@ import numpy as np
 
 from ..data.dialogues import NAMES
 from ..data.inputs import Inputs
-from ..training.recipe import Recipe
+from ..models.training.recipe import Recipe
 from .errors import ConformanceError
 from .trial import NUMBER, THREE_CLASSES, Trial
 

@@ -7,7 +7,7 @@ from functools import cache, partial
 from typing import Any
 
 from ..errors import unknown
-from ..kit.model_file import names_a_file
+from ..model_file import names_a_file
 from ..registry import Registry, installed
 from ..specs.base import Spec
 from .checks import MODEL_CHECKS

@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from ..calling import checked, seeded_model
 from ..data.inputs import Examples, Inputs
-from ..model import Context, Model
+from ..data.synthetic_examples import make_examples
+from ..models.calling import checked, seeded_model
+from ..models.interface import Context, Model
 from ..registry import installed
 from ..runner.parameters import pin
 from ..specs.base import load
 from ..specs.model import ModelSpec
 from ..specs.task import Target
-from .examples import make_examples
 from .offline import offline, refuse_hub_checkpoints
 
 THREE_CLASSES = Target(name="level", classes=("low", "middle", "high"))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..data.audio import Audio
+from ..io.audio import Audio
 from .transcripts import ReadyTranscripts
 
 SOURCE = "placeholder words, not transcribed"

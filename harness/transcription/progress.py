@@ -9,8 +9,8 @@ from typing import Any
 
 from tqdm import tqdm
 
-from ..data.audio import Audio
 from ..errors import plural
+from ..io.audio import Audio
 
 BAR = {"bar_format": "{percentage:3.0f}% {bar} {elapsed} so far, {remaining} left", "leave": False}
 LINES = {"bar_format": "{percentage:.0f}% transcribed, {remaining} left\n", "mininterval": 60}

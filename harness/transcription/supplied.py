@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from ..data.archive_formats import is_archive
-from ..data.chat import read_chat
-from ..data.files import CorpusFiles
 from ..data.samples import Sample
-from ..data.tables import NoHeaderError, read_table
-from ..data.text import read_text
 from ..errors import BenchError, Problems, plural
+from ..io.archive_formats import is_archive
+from ..io.chat import read_chat
+from ..io.files import CorpusFiles
+from ..io.tables import NoHeaderError, read_table
+from ..io.text import read_text
 from .names import RecordingIndex
 from .transcripts import ReadyTranscripts
 

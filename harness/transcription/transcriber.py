@@ -7,8 +7,8 @@ import torch
 from transformers import WhisperForConditionalGeneration, WhisperProcessor
 from transformers.utils import logging
 
-from ..data.audio import Audio
 from ..errors import BenchError
+from ..io.audio import Audio
 from ..specs.checkpoint import Checkpoint
 
 # The decoding of Radford et al. 2023, section 4.5, without beams or the text before as a prompt.

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from ..data.audio import Audio
+from ..io.audio import Audio
 
 
 class Transcripts(Protocol):

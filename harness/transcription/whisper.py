@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..atomic import write_atomically
-from ..data.audio import Audio
-from ..data.file_cache import make_files_once
-from ..devices import choose_device
+from ..cache.files import make_files_once
 from ..digests import digest
 from ..errors import BenchError
+from ..io.audio import Audio
+from ..models.devices import choose_device
 from ..settings import cache_dir
 from ..specs.checkpoint import Checkpoint
 from .progress import progress_bar

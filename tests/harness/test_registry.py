@@ -67,7 +67,7 @@ def test_a_duplicate_is_named_and_cannot_take_over_a_built_in(plugins):
 
     assert registry.problems == [
         "plugin a_copy repeats the model majority; "
-        "the one from harness_plugins.models.majority is used"
+        "the one from harness_plugins.models.baselines.majority is used"
     ]
     assert registry.models["majority"].floor
     assert "toy_model" in registry.models

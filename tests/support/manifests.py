@@ -3,8 +3,8 @@
 import csv
 
 from harness.data.loading import load_dataset
-from harness.manifest.options import ManifestOptions
-from harness.manifest.task import manifest_task
+from harness.data.manifest.options import ManifestOptions
+from harness.data.manifest.task import manifest_task
 
 
 def posts(count=20, **columns):

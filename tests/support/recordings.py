@@ -4,7 +4,7 @@ import numpy as np
 
 import toys
 from harness import Corpus, Sample, read_audio
-from harness.data.audio import write_stand_in_audio
+from harness.io.audio import write_stand_in_audio
 
 RATE = 8000
 

@@ -7,7 +7,7 @@ from scipy.special import ndtri
 from simulated import evidence, metric
 
 from harness import Evidence
-from harness.statistics.evidence import MAX_BLOCKS, Jackknife
+from harness.results.statistics.evidence import MAX_BLOCKS, Jackknife
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from uuid import uuid4
 import numpy as np
 
 from ...digests import digest_bytes
+from ...io.audio import Audio, read_audio, write_stand_in_audio
 from ...settings import cache_dir
-from ..audio import Audio, read_audio, write_stand_in_audio
 from .modality import Length, Modality
 
 _RATE = 16_000

@@ -7,8 +7,8 @@ from statistics import mode
 import numpy as np
 
 from ...errors import listed
-from ..eeg import Signal
-from ..eeg_file import SUFFIXES, read_eeg
+from ...io.eeg import Signal
+from ...io.eeg_file import SUFFIXES, read_eeg
 from .modality import Consistency, Length, Modality, ReadOptions
 
 _RATE, _LENGTH = 128, 1024

@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from ...errors import BenchError
-from ..chat import read_chat
-from ..text import read_text
-from ..turns import Turn
+from ...io.chat import read_chat
+from ...io.text import read_text
+from ...io.turns import Turn
 from .modality import Length, Modality, ReadOptions
 
 _WORDS_BY_CLASS = (

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ...escaping import csv_text
-from ...statistics.verdicts import Verdict
+from ...results.statistics.verdicts import Verdict
 from ..board import Board, Row
 from .tables import remarks
 

@@ -5,11 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Sequence
 from typing import NamedTuple
 
-from ...data.synthetic import marked
 from ...errors import plural
+from ...io.synthetic import marked
 from ...results.scores import HEADLINE, Score
-from ...statistics.chance import NOT_ABOVE
-from ...statistics.verdicts import Verdict
+from ...results.statistics.chance import NOT_ABOVE
+from ...results.statistics.verdicts import Verdict
 from ..board import Board, Metric, Reported, Row
 
 BY_FOLD = "Where a source averages its folds, so does our side of the difference."

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from ...data.synthetic import SYNTHETIC
 from ...errors import plural
 from ...escaping import visible
+from ...io.synthetic import SYNTHETIC
 from ..board import Board, Row
 from ..entry import setting
 from ..formats import tables

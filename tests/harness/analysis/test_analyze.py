@@ -15,8 +15,8 @@ from harness.analysis.options import AnalysisOptions
 from harness.analysis.terminal import report_text
 from harness.data.loading import load_dataset
 from harness.registry import installed
+from harness.results.statistics.evidence import Evidence
 from harness.results.store import Store
-from harness.statistics.evidence import Evidence
 
 
 def report_on(task, *parts, **request):

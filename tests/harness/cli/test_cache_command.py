@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from harness import BenchError, cached_features, read_audio, write_stand_in_audio
+from harness.cache.files import make_folder_once
 from harness.cli import main
-from harness.data.archives import unpack
-from harness.data.file_cache import make_folder_once
+from harness.io.archives import unpack
 from harness.transcription.whisper import WhisperTranscripts
 
 HASH = "0123456789abcdef" * 2

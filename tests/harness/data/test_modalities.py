@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import harness
-from harness.data.input_digest import digest_input
+from harness.cache.input_digest import digest_input
 from harness.data.modalities import MODALITIES
 from harness.errors import BenchError
 
@@ -35,8 +35,8 @@ from harness import Target
 from harness.cli.manifest_options import add_manifest_options, manifest_options
 from harness.data.audit import audit_corpus
 from harness.data.dataset import Dataset
-from harness.manifest.task import manifest_task
-from harness.testing.examples import make_examples
+from harness.data.manifest.task import manifest_task
+from harness.data.synthetic_examples import make_examples
 
 add_manifest_options(parser := ArgumentParser())
 task = manifest_task("m.csv", manifest_options(parser.parse_args(["--video-column", "film"]))).spec

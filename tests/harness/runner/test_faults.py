@@ -176,7 +176,7 @@ def test_no_pickle_is_loaded_from_a_results_folder(bonn_stand_in, tmp_path, monk
     with monkeypatch.context() as patch:  # so that whatever a training writes stays
         patch.setattr(shutil, "rmtree", lambda *_, **__: None)
         if model == "eeg_cnn":
-            patch.setattr("harness.training.resuming.EpochFile.is_due", lambda _: True)
+            patch.setattr("harness.models.training.resuming.EpochFile.is_due", lambda _: True)
             run += ["--set", "epochs=3"]
         assert main(run) == 0
     [folder] = results.glob("*/*/*")

@@ -8,7 +8,7 @@ from saving import fit, task_for
 from scratch import forget, importing_from
 
 from harness import BenchError
-from harness.kit.model_file import file_model
+from harness.model_file import file_model
 from harness.saved.loading import CHANGED, load_model
 from harness.testing.trial import NUMBER
 

@@ -8,8 +8,8 @@ from saving import fit_and_load, task_for
 from harness import BenchError, Inputs, Target
 from harness.registry import built_in
 from harness.testing import Trial
-from harness_plugins.models.bimodal_fusion import SENTIMENTS
-from harness_plugins.models.bimodal_fusion.weighting import (
+from harness_plugins.models.ensembles.bimodal_fusion import SENTIMENTS
+from harness_plugins.models.ensembles.bimodal_fusion.weighting import (
     candidate_weights,
     sentiment_of,
     weighted_mean,

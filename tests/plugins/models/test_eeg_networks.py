@@ -6,9 +6,9 @@ from torch import nn
 from harness import Signal
 from harness.registry import installed
 from harness_plugins.models.blocks.windows import mean_over_windows
-from harness_plugins.models.eeg_bilstm.model import frequency_and_entropy
-from harness_plugins.models.eeg_branches.network import Branches, MultimodalNetwork
-from harness_plugins.models.eeg_convnet.network import ConvNet
+from harness_plugins.models.eeg.eeg_bilstm.model import frequency_and_entropy
+from harness_plugins.models.eeg.eeg_branches.network import Branches, MultimodalNetwork
+from harness_plugins.models.eeg.eeg_convnet.network import ConvNet
 
 BONN_RATE, BONN_LENGTH = 173.61, 4097
 

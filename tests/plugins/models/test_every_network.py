@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from harness import Recipe
+from harness.models.training.resuming import EpochFile
 from harness.registry import installed
 from harness.specs.base import reference
 from harness.testing import Trial
-from harness.training.resuming import EpochFile
 
 NETWORKS = {
     reference(spec.implementation): spec

@@ -6,7 +6,7 @@ from scipy import stats
 
 from harness.registry import installed
 from harness.testing import Trial
-from harness_plugins.models.gated_lstm.features import marked_words, window_statistics
+from harness_plugins.models.multimodal.gated_lstm.features import marked_words, window_statistics
 
 
 def test_fillers_and_abandoned_words_are_marked_and_pauses_are_no_words():

@@ -12,8 +12,8 @@ from transformers import ViTConfig, ViTModel
 from harness import BenchError, Signal
 from harness.registry import installed
 from harness.testing import Trial
-from harness_plugins.models import image_classifier
 from harness_plugins.models.backbones import image_networks as networks
+from harness_plugins.models.transfer import image_classifier
 
 MODELS = installed().models
 

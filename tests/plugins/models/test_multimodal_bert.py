@@ -3,9 +3,9 @@ import pytest
 import torch
 
 from harness import UnavailableError
+from harness.models.training.batches import collate
 from harness.registry import installed
 from harness.testing import Trial
-from harness.training.batches import collate
 
 MODELS = installed().models
 

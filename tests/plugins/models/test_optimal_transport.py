@@ -7,8 +7,8 @@ from harness import Context, Target
 from harness.testing import Trial
 from harness_plugins.models.backbones import image, text
 from harness_plugins.models.backbones.image_networks import TransformersNetwork
-from harness_plugins.models.optimal_transport import bench_models
-from harness_plugins.models.optimal_transport.model import TransportModel
+from harness_plugins.models.multimodal.optimal_transport import bench_models
+from harness_plugins.models.multimodal.optimal_transport.model import TransportModel
 
 SPECS = {spec.name: spec for spec in bench_models()}
 TOKENS = torch.tensor([[2, 5, 9, 7, 2]])

@@ -8,7 +8,7 @@ from harness.registry import installed
 from harness.runner.parameters import pin
 from harness.testing import Trial
 from harness.testing.checks import ignores_batch_mates, repeats_itself
-from harness_plugins.models.text_transformers.model import halves, pauses_as_stops
+from harness_plugins.models.text.text_transformers.model import halves, pauses_as_stops
 
 MODELS = installed().models
 

@@ -8,7 +8,7 @@ from harness.registry import built_in
 from harness.testing import Trial
 from harness.testing.trial import NUMBER
 from harness_plugins.models.features.content_words import content_lemmas
-from harness_plugins.models.text_vectors.classifier import _folds
+from harness_plugins.models.text.text_vectors.classifier import _folds
 
 MODELS = built_in().models
 

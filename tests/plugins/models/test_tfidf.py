@@ -1,6 +1,6 @@
 import pytest
 
-from harness_plugins.models.tfidf.characters import gunning_fog, readability, suffixes
+from harness_plugins.models.text.tfidf.characters import gunning_fog, readability, suffixes
 
 
 def test_gunning_fog_by_hand():

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from harness.registry import installed
 from harness.testing import Trial
 from harness.testing.checks import trains_every_part
-from harness_plugins.models.cnn_lstm.model import CnnLstmModel
-from harness_plugins.models.voting import majority_vote
+from harness_plugins.models.ensembles.voting import majority_vote
+from harness_plugins.models.speech.cnn_lstm.model import CnnLstmModel
 
 
 def test_two_doubtful_voters_beat_a_sure_one():

@@ -6,10 +6,10 @@ from harness import BenchError, Checkpoint, UnavailableError
 from harness.registry import installed
 from harness.testing import Trial, can_overfit
 from harness.testing.checks import trains_every_part
-from harness_plugins.models.word_embeddings import FastTextParams
-from harness_plugins.models.word_embeddings.model import FastTextModel
-from harness_plugins.models.word_embeddings.network import BiLstmAttention
-from harness_plugins.models.word_embeddings.vectors import starting_vectors
+from harness_plugins.models.text.word_embeddings import FastTextParams
+from harness_plugins.models.text.word_embeddings.model import FastTextModel
+from harness_plugins.models.text.word_embeddings.network import BiLstmAttention
+from harness_plugins.models.text.word_embeddings.vectors import starting_vectors
 
 MODELS = installed().models
 BAGGING = MODELS["fasttext_bagging"]

@@ -8,9 +8,13 @@ from harness.testing import Trial
 from harness_plugins.models.backbones import image, text
 from harness_plugins.models.backbones.image_networks import TorchvisionNetwork
 from harness_plugins.models.blocks.cross_scaling import CrossAttentionScaling
-from harness_plugins.models.xattn import bench_models
-from harness_plugins.models.xattn.ablations import NoConcatenation, NoFeedForward, NotShared
-from harness_plugins.models.xattn.model import XattnModel
+from harness_plugins.models.multimodal.xattn import bench_models
+from harness_plugins.models.multimodal.xattn.ablations import (
+    NoConcatenation,
+    NoFeedForward,
+    NotShared,
+)
+from harness_plugins.models.multimodal.xattn.model import XattnModel
 
 SPECS = {spec.name: spec for spec in bench_models()}
 

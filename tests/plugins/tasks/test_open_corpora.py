@@ -9,9 +9,9 @@ import pandas
 import pytest
 from corpora import identity, linked_copy, load, one, refusal
 
-from harness.data.download import members_checksum
 from harness.data.folds import digest_folds, make_folds
 from harness.data.loading import load_dataset
+from harness.io.download import members_checksum
 from harness.registry import installed
 
 OPEN = {task.name: task for task, _ in installed().tasks.select("all") if task.corpus.downloads}

@@ -4,7 +4,7 @@ import torch
 from transformers import AutoModel, BertTokenizer
 
 from harness import BenchError, Checkpoint
-from harness.training.batches import collate
+from harness.models.training.batches import collate
 from harness_plugins.models.backbones.frozen_text import text_vectors, word_vectors
 from harness_plugins.models.backbones.text import SecondEncoder, TextEncoder, text_config, tokenize
 

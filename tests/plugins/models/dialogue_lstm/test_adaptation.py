@@ -2,7 +2,7 @@ import numpy as np
 from sklearn.cross_decomposition import CCA
 from sklearn.decomposition import PCA
 
-from harness_plugins.models.dialogue_lstm.adaptation import Moments, pca_cca
+from harness_plugins.models.speech.dialogue_lstm.adaptation import Moments, pca_cca
 
 
 def corpora():

@@ -5,12 +5,12 @@ from hypothesis import strategies as st
 
 from harness import Target
 from harness.registry import installed
-from harness_plugins.models.dialogue_lstm.levels import (
+from harness_plugins.models.speech.dialogue_lstm.levels import (
     central_ratings,
     likeliest_temperature,
     log_probabilities,
 )
-from harness_plugins.models.dialogue_lstm.scale import scale_of
+from harness_plugins.models.speech.dialogue_lstm.scale import scale_of
 
 MODELS, TASKS = installed().models, installed().tasks
 LEVELS = ("low", "medium", "high")

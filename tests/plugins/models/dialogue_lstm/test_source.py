@@ -5,7 +5,7 @@ from conversations import write_source
 from harness import BenchError, UnavailableError
 from harness.registry import installed
 from harness.runner.parameters import describe, pin
-from harness_plugins.models.dialogue_lstm.source import read_source, read_trace
+from harness_plugins.models.speech.dialogue_lstm.source import read_source, read_trace
 
 SPEC = installed().models["frame_lstm"]
 HEADER = "time,activation,valence\n"

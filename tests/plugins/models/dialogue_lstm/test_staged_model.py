@@ -7,14 +7,14 @@ from saving import fit, task_for
 from sklearn.metrics import balanced_accuracy_score
 
 from harness import Context, Target
-from harness.calling import seeded_model
+from harness.models.calling import seeded_model
 from harness.registry import installed
 from harness.saved.loading import load_model
 from harness.specs.base import load
 from harness.testing import MODEL_CHECKS, Trial
-from harness_plugins.models.dialogue_lstm.frame_stage import FrameStage
-from harness_plugins.models.dialogue_lstm.network import FrameLstm
-from harness_plugins.models.dialogue_lstm.turn_stage import TurnStage
+from harness_plugins.models.speech.dialogue_lstm.frame_stage import FrameStage
+from harness_plugins.models.speech.dialogue_lstm.network import FrameLstm
+from harness_plugins.models.speech.dialogue_lstm.turn_stage import TurnStage
 
 MODELS = installed().models
 # For turns of 0.3 s.

@@ -3,15 +3,15 @@ import pytest
 from scipy import stats
 
 from harness import BenchError, Signal
-from harness_plugins.models.eeg_classical.params import WaveletClusters
-from harness_plugins.models.eeg_classical.spectral import BANDS, band_statistics, log_spectrum
-from harness_plugins.models.eeg_classical.statistics import STATISTICS, describe
-from harness_plugins.models.eeg_classical.temporal import (
+from harness_plugins.models.eeg.eeg_classical.params import WaveletClusters
+from harness_plugins.models.eeg.eeg_classical.spectral import BANDS, band_statistics, log_spectrum
+from harness_plugins.models.eeg.eeg_classical.statistics import STATISTICS, describe
+from harness_plugins.models.eeg.eeg_classical.temporal import (
     empirical_modes,
     log_determinants,
     permutation_entropy,
 )
-from harness_plugins.models.eeg_classical.wavelets import (
+from harness_plugins.models.eeg.eeg_classical.wavelets import (
     ClusterShares,
     relative_energy,
     wavelet_statistics,

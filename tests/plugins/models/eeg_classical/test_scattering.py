@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from harness import Signal
-from harness_plugins.models.eeg_classical.scattering import HIGHEST, log_scattering
+from harness_plugins.models.eeg.eeg_classical.scattering import HIGHEST, log_scattering
 
 TIME = np.arange(4096)
 CARRIER = np.sin(2 * np.pi * HIGHEST / 2 * TIME)  # at the second wavelet of three

@@ -13,11 +13,11 @@ from harness.runner.config import RunConfig
 from harness.runner.plan import plan_pair
 from harness.testing import Trial
 from harness.testing.trial import THREE_CLASSES, TWO_CLASSES
-from harness_plugins.models.sentiment_lexicons.baselines import TfidfModel
-from harness_plugins.models.sentiment_lexicons.choice import ChoosingModel, best_subset
-from harness_plugins.models.sentiment_lexicons.ensemble import vote_shares
-from harness_plugins.models.sentiment_lexicons.lexicons import LexiconModel
-from harness_plugins.models.sentiment_lexicons.params import ChoiceParams
+from harness_plugins.models.text.sentiment_lexicons.baselines import TfidfModel
+from harness_plugins.models.text.sentiment_lexicons.choice import ChoosingModel, best_subset
+from harness_plugins.models.text.sentiment_lexicons.ensemble import vote_shares
+from harness_plugins.models.text.sentiment_lexicons.lexicons import LexiconModel
+from harness_plugins.models.text.sentiment_lexicons.params import ChoiceParams
 
 MODELS = installed().models
 

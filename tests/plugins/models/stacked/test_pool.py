@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.special import softmax
 
-from harness_plugins.models.stacked.pool import LinearPool, LogLinearPool
+from harness_plugins.models.ensembles.stacked.pool import LinearPool, LogLinearPool
 
 
 def simulated(count=6000):

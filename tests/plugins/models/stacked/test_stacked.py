@@ -4,7 +4,7 @@ import pytest
 from harness import Context, Examples, Target, UnavailableError
 from harness.registry import installed
 from harness.runner.parameters import checkpoints
-from harness_plugins.models.stacked.model import Stacked
+from harness_plugins.models.ensembles.stacked.model import Stacked
 
 STACKED = installed().models["stacked"]
 

@@ -1,0 +1,166 @@
+"""Which column of a manifest holds what."""
+
+import re
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+
+from ...errors import listed
+from ..dialogues import DIALOGUE_INPUTS
+from .options import ALL_ROLES, INPUT_ROLES, ROLES, ManifestOptions, flag
+from .table import Findings, Manifest
+
+_ATTRIBUTES = ("gender", "sex", "age", "age_group")
+_FEATURE = re.compile(r"features?|(f|x|feat|feature)[ _.-]?\d+|(feat|feature)[ _.-].+")
+_PERSON = re.compile(
+    r"(group|speaker|spk|subject|subj|participant|patient|person|author|user|client)"
+    r"([ _.-]?(id|no|nr|number|name|code))?"
+)
+# Not measurements, though they are often numbers. No glob takes them for features.
+_BOOKKEEPING = re.compile(
+    r"(.*[ _.-])?(id|label|labels|class|target|diagnosis|dx|split|fold)|(label|target)[ _.-].*"
+    r"|y|#|no\.?|nr|row|idx|index|file|filename|name|path|unnamed: \d+|__index_level_\d+__"
+)
+
+
+@dataclass(frozen=True)
+class Columns:
+    by_role: Mapping[str, str]  # only the roles that the manifest has
+    features: tuple[str, ...]  # in order of name, so that moving a column changes nothing
+    attributes: tuple[str, ...] = ()  # they describe the speaker, for `bench analyze`
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        roles = (role for role in INPUT_ROLES if role in self.by_role)
+        return (*roles, *(["features"] if self.features else []))
+
+    @property
+    def dialogue_inputs(self) -> tuple[str, ...]:
+        return tuple(role for role in DIALOGUE_INPUTS if role in self.by_role)
+
+
+def find_columns(
+    manifest: Manifest, options: ManifestOptions, findings: Findings, *, labelled: bool = True
+) -> Columns:
+    """Only a `labelled` manifest must have a label column."""
+    has = f"The columns are {listed(manifest.columns)}"
+    for role in ALL_ROLES:
+        needed = role in options.columns or (labelled and role == "label")
+        if needed and (name := options.column(role)) not in manifest.columns:
+            findings.add(f"there is no column {name!r}: name it with {flag(role)}. {has}")
+    by_role = _find_roles(
+        ROLES, manifest, options, {options.column(role) for role in options.columns}
+    )
+    if labelled and "label" in manifest.columns and "label" not in by_role:
+        findings.add("the column 'label' has another role: name the label with --label-column")
+
+    unassigned = [name for name in manifest.columns if name not in by_role.values()]
+    if labelled and "group" not in by_role and "group" not in options.columns:
+        by_role |= _person_as_group(unassigned, findings)
+    by_role |= _dialogue_roles(manifest, by_role, options, findings)
+    if "speaker" in by_role:
+        by_role.setdefault("group", by_role["speaker"])
+    for role in (*INPUT_ROLES, *DIALOGUE_INPUTS, "split", "group"):
+        if role in by_role and by_role[role] == by_role.get("label"):
+            findings.add(f"the column {by_role[role]!r} cannot be both the label and the {role}")
+    attributes = tuple(name for name in _ATTRIBUTES if name in unassigned)
+    columns = Columns(by_role, _features(manifest, by_role, options, findings), attributes)
+    if not columns.inputs and not options.features and not options.columns.keys() & {*INPUT_ROLES}:
+        findings.add(
+            f"there is no {_either(INPUT_ROLES)} column. "
+            f"Name one with {_either([*map(flag, INPUT_ROLES)])}, "
+            f"or take all other columns as features with --features '*'. {has}"
+        )
+    findings.raise_if_any()
+
+    if columns.features:
+        findings.notes.append(f"Feature columns: {listed(columns.features)}.")
+    if in_dialogue := [by_role[role] for role in columns.dialogue_inputs]:
+        findings.notes.append(f"Columns for models that read dialogues: {listed(in_dialogue)}.")
+    read = {*by_role.values(), *columns.features}
+    if described := [name for name in attributes if name not in read]:
+        findings.notes.append(f"Columns for `bench analyze` alone: {listed(described)}.")
+    if unread := [name for name in unassigned if name not in read and name not in attributes]:
+        findings.notes.append(f"Columns not read: {listed(unread)}.")
+    return columns
+
+
+def names_an_input(name: str, options: ManifestOptions) -> bool:
+    return name in map(options.column, INPUT_ROLES) or _is_feature(name, options)
+
+
+def _either(names: Sequence[str]) -> str:
+    return f"{', '.join(names[:-1])} or {names[-1]}"
+
+
+def _find_roles(
+    roles: Sequence[str], manifest: Manifest, options: ManifestOptions, taken: Container[str]
+) -> dict[str, str]:
+    """A column that is `taken` gets no role by name: "group" may hold the label."""
+    unclaimed = (name for name in manifest.columns if name not in taken)
+    by_name = {re.sub(r"[ -]", "_", name): name for name in unclaimed}  # "Turn order" too
+    found = {
+        role: options.column(role) if role in options.columns else by_name.get(role)
+        for role in roles
+    }
+    return {role: name for role, name in found.items() if name and name in manifest.columns}
+
+
+def _dialogue_roles(
+    manifest: Manifest, by_role: Mapping[str, str], options: ManifestOptions, findings: Findings
+) -> dict[str, str]:
+    """Outside dialogues, speaker and gender are inputs only if the user names their columns."""
+    taken = {name for role, name in by_role.items() if role != "group"}
+    found = _find_roles(DIALOGUE_INPUTS, manifest, options, taken)
+    if "dialogue" in found and "turn_order" in found:
+        return found
+    named = {role: name for role, name in found.items() if role in options.columns}
+    if "dialogue" in named or found.get("dialogue") not in (None, by_role.get("group")):
+        findings.add(
+            f"the turns of a {found['dialogue']} have no order: add a column turn_order that "
+            "numbers them, or name it with --turn-order-column. To keep each on one side of the "
+            f"split and no more, give --group-column {found['dialogue']}"
+        )
+    elif "turn_order" in named:
+        findings.add("--turn-order-column needs a column dialogue: name it with --dialogue-column")
+    return named
+
+
+def _is_feature(name: str, options: ManifestOptions) -> bool:
+    if not options.features:
+        return bool(_FEATURE.fullmatch(name))
+    return any(_matches(name, pattern) for pattern in options.features)
+
+
+def _matches(name: str, pattern: str) -> bool:
+    # Brackets are literal: openSMILE's names have them.
+    return fnmatchcase(name, pattern.lower().replace("[", "[[]"))
+
+
+def _person_as_group(unassigned: list[str], findings: Findings) -> dict[str, str]:
+    """Left unread, a column such as `speaker` would put one person on both sides of a split."""
+    people = [name for name in unassigned if _PERSON.fullmatch(name)]
+    if len(people) > 1:
+        findings.add(f"{listed(people)} could each be the group: choose with --group-column")
+    return {"group": people[0]} if people else {}
+
+
+def _features(
+    manifest: Manifest, by_role: Mapping[str, str], options: ManifestOptions, findings: Findings
+) -> tuple[str, ...]:
+    named = {pattern.lower() for pattern in options.features}
+    for role, name in by_role.items():
+        if name in named:
+            findings.add(f"the column {name!r} cannot be both the {role} and a feature")
+    features = [
+        name
+        for name in manifest.columns
+        if _is_feature(name, options) and name not in by_role.values()
+        if name in named or not (_BOOKKEEPING.fullmatch(name) or _PERSON.fullmatch(name))
+    ]
+    for pattern in sorted(named.difference(by_role.values(), features)):
+        if not any(_matches(name, pattern) for name in features):
+            findings.add(
+                f"--features {pattern} matches no feature among {listed(manifest.columns)}"
+            )
+    return tuple(sorted(features))

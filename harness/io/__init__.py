@@ -1,0 +1,1 @@
+"""From a file to values: audio, EEG, transcripts, tables, archives and downloads."""

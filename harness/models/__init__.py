@@ -1,0 +1,1 @@
+"""The model interface, and what implements it: estimators, networks and ensembles."""

@@ -1,0 +1,217 @@
+"""The training loop."""
+
+import math
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import nn
+from torch.nn.modules.batchnorm import _BatchNorm
+from torch.optim import Optimizer
+from torch.optim.lr_scheduler import LRScheduler
+
+from ...digests import digest
+from ..interface import Context
+from . import resuming
+from .batches import Columns, batches_of_like_length, endless_batches, in_batches, lengths_of
+from .forward import evaluate, forward
+from .objective import MAIN, Objective
+from .optimizers import check_groups, end_epoch, grouped_modules, make_optimizer, make_schedule
+from .recipe import Recipe, Stage
+
+# In a small clinical corpus, length correlates with the label: grouping would sort by class.
+FEWEST_TO_GROUP_BY_LENGTH = 1000
+
+
+@dataclass(frozen=True)
+class Part:
+    """The training or validation samples, encoded."""
+
+    columns: Columns
+    targets: Mapping[str, np.ndarray]
+
+    def __len__(self) -> int:
+        return len(self.targets[MAIN])
+
+
+class Trainer:
+    """Trains `network` by `recipe`, and leaves it with the weights of its best epoch."""
+
+    def __init__(
+        self,
+        network: nn.Module,
+        recipe: Recipe,
+        objective: Objective,
+        context: Context,
+        train: Part,
+        validation: Part,
+        validation_optimizer: Optimizer | None = None,
+    ) -> None:
+        check_groups(network, recipe)
+        self.network, self.recipe, self.objective, self.context = (
+            network,
+            recipe,
+            objective,
+            context,
+        )
+        self.train, self.validation = train, validation
+        self.validation_optimizer = validation_optimizer
+
+        shuffler, other = np.random.default_rng(context.seed).spawn(2)
+        self.epochs = self._epochs(shuffler)
+        self.validation_batches = endless_batches(len(validation), recipe.batch_size, other)
+        batches = len(in_batches(np.arange(len(train)), recipe.batch_size))
+        self.steps_per_epoch = min(batches, recipe.steps_per_epoch or batches)
+        self.steps_at_most = self.steps_per_epoch * sum(map(recipe.epochs_of, recipe.stages))
+        self.curve: list[dict[str, float]] = []  # `context.curve` may hold other trainings too
+        self.best_weights: dict[str, torch.Tensor] = {}
+        path = context.scratch_file("epoch.pt")
+        self.file = resuming.EpochFile(path, self._training_id()) if path else None
+
+    def run(self) -> None:
+        saved = self.file.read() if self.file else None
+        first = saved["curve"][-1]["stage"] if saved else 0
+        for number, stage in enumerate(self.recipe.stages[first:], start=first):
+            with _frozen(self.network, stage.frozen):
+                leave_out = _parameters_of(self.validation_optimizer)
+                optimizer = make_optimizer(self.network, self.recipe, stage, leave_out)
+                schedule = make_schedule(optimizer, self.recipe)
+                if saved:
+                    self._restore(saved, schedule)
+                    saved = None
+                while not self._is_over(number, stage):
+                    self._run_epoch(number, stage, schedule)
+            self.network.load_state_dict(self.best_weights)
+
+    def _is_over(self, number: int, stage: Stage) -> bool:
+        losses = [epoch["validation_loss"] for epoch in self.curve if epoch["stage"] == number]
+        since_best = len(losses) - 1 - np.argmin(losses) if losses else 0
+        patience = stage.patience or self.recipe.patience
+        return len(losses) == self.recipe.epochs_of(stage) or since_best == patience
+
+    def _run_epoch(self, number: int, stage: Stage, schedule: LRScheduler) -> None:
+        train_loss = self._train_epoch(schedule.optimizer, stage)
+        loss = self._validation_loss()
+        if all(loss < epoch["validation_loss"] for epoch in self.curve):
+            weights = self.network.state_dict()
+            self.best_weights = {name: w.to("cpu", copy=True) for name, w in weights.items()}
+        lr = max(group["lr"] for group in schedule.optimizer.param_groups)
+        self._log_epoch(
+            {"stage": number, "lr": lr, "train_loss": train_loss, "validation_loss": loss}
+        )
+        end_epoch(schedule, loss)
+        if self.file and self.file.is_due():
+            self.file.write(self._state(schedule))
+
+    def _log_epoch(self, epoch: dict[str, float]) -> None:
+        self.curve.append(epoch)
+        self.context.curve.append(dict(epoch))
+
+    def _epochs(self, shuffler: np.random.Generator) -> Iterator[list[np.ndarray]]:
+        """Each epoch's batches. With batch norm they are random, to keep its statistics right."""
+        count, size = len(self.train), self.recipe.batch_size
+        has_batch_norm = any(isinstance(module, _BatchNorm) for module in self.network.modules())
+        may_group = count >= FEWEST_TO_GROUP_BY_LENGTH and not has_batch_norm
+        while True:
+            if may_group and np.ptp(lengths := lengths_of(self.train.columns, count)):
+                yield batches_of_like_length(lengths, size, shuffler)
+            else:
+                yield in_batches(shuffler.permutation(count), size)
+
+    def _train_epoch(self, optimizer: Optimizer, stage: Stage) -> float:
+        self.network.train()
+        for group, module in grouped_modules(self.network):
+            if group in stage.frozen:
+                module.training = False
+        steps_before = len(self.curve) * self.steps_per_epoch
+        losses = []
+        for rows in next(self.epochs)[: self.steps_per_epoch]:
+            if self.validation_optimizer:
+                self._step(
+                    self.validation_optimizer, self.validation, next(self.validation_batches)
+                )
+            losses.append(self._step(optimizer, self.train, rows))
+            self.context.progress(steps_before + len(losses), self.steps_at_most)
+        # Losses are read once an epoch, as each read synchronises with the GPU.
+        return _finite(float(np.mean(torch.stack(losses).tolist())), "training")
+
+    def _step(self, optimizer: Optimizer, part: Part, rows: np.ndarray) -> torch.Tensor:
+        optimizer.zero_grad()
+        device = self.context.device
+        outputs = forward(self.network, part.columns, rows, self.recipe.precision, device)
+        loss = self.objective(
+            outputs, {name: values[rows] for name, values in part.targets.items()}
+        )
+        parameters = _parameters_of(optimizer)
+        # Only this optimiser's weights, so that validation data never trains the others.
+        loss.backward(inputs=parameters)
+        if self.recipe.clip_norm:
+            nn.utils.clip_grad_norm_(parameters, self.recipe.clip_norm)
+        optimizer.step()
+        return loss.detach()
+
+    def _validation_loss(self) -> float:
+        part = self.validation
+        outputs = evaluate(self.network, part.columns, len(part), self.recipe, self.context.device)
+        return _finite(self.objective(outputs, part.targets).item(), "validation")
+
+    def _training_id(self) -> str:
+        """Identifies this training, including the device and threads, which affect rounding."""
+        shapes = {name: list(w.shape) for name, w in self.network.state_dict().items()}
+        targets = [part.targets[MAIN].tolist() for part in (self.train, self.validation)]
+        where = self.context.device, torch.get_num_threads()
+        return digest(repr(self.recipe), self.context.seed, shapes, targets, where)
+
+    def _optimizers(self, schedule: LRScheduler) -> list[Optimizer]:
+        return [each for each in (schedule.optimizer, self.validation_optimizer) if each]
+
+    def _state(self, schedule: LRScheduler) -> resuming.State:
+        """The stage, early stopping and the order of batches are rebuilt from the curve."""
+        return {
+            "curve": self.curve,
+            "best_weights": self.best_weights,
+            "network": resuming.network_state(self.network),
+            "optimizers": [optimizer.state_dict() for optimizer in self._optimizers(schedule)],
+            "schedule": schedule.state_dict(),
+            "random": resuming.random_state(self.context.device),
+        }
+
+    def _restore(self, state: resuming.State, schedule: LRScheduler) -> None:
+        for epoch in state["curve"]:
+            self._log_epoch(epoch)
+            for _ in next(self.epochs)[: self.steps_per_epoch]:
+                next(self.validation_batches)
+        self.best_weights = state["best_weights"]
+        resuming.restore_network(self.network, state["network"])
+        for optimizer, saved in zip(self._optimizers(schedule), state["optimizers"], strict=True):
+            optimizer.load_state_dict(saved)
+        schedule.load_state_dict(state["schedule"])
+        resuming.restore_random(state["random"], self.context.device)
+
+
+@contextmanager
+def _frozen(network: nn.Module, groups: tuple[str, ...]) -> Iterator[None]:
+    parameters = [
+        parameter
+        for group, module in grouped_modules(network)
+        for parameter in module.parameters(recurse=False)
+        if group in groups and parameter.requires_grad
+    ]
+    for parameter in parameters:
+        parameter.requires_grad = False
+    yield
+    for parameter in parameters:
+        parameter.requires_grad = True
+
+
+def _parameters_of(optimizer: Optimizer | None) -> list[nn.Parameter]:
+    groups = optimizer.param_groups if optimizer else []
+    return [parameter for group in groups for parameter in group["params"]]
+
+
+def _finite(loss: float, part: str) -> float:
+    if not math.isfinite(loss):
+        raise FloatingPointError(f"The {part} loss became {loss}. A lower learning rate may help.")
+    return loss

@@ -1,0 +1,111 @@
+"""Whether predictions say anything about the labels."""
+
+import hashlib
+import math
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+from scipy.special import stdtr
+
+from ...registry import installed
+from ...specs.base import Frozen
+from ...specs.metric import MetricSpec
+from ..predictions import Predictions
+from ..run import Run
+from ..scorer import Scorer
+from .estimate import ALPHA, SMALLEST_P
+from .evidence import Evidence
+
+# There are as many shuffles as hold BUDGET samples in all, so that large corpora stay quick.
+BUDGET, FEWEST_SHUFFLES, MOST_EXCHANGES = 1_000_000, 20, 200
+# In cross-validation each fold's labels train the others' models, so every pair of samples counts
+# twice, and scores on data without signal vary twice as much as shuffled labels show.
+CROSS_VALIDATION = 2
+
+NOT_ABOVE = "not above chance"
+
+
+class Chance(Frozen):
+    """A run against chance, under one metric."""
+
+    score: float  # what its predictions would score if they were unrelated to the labels
+    p_value: float | None  # one-sided; None with too few test groups
+
+    @property
+    def not_above(self) -> bool:
+        return self.p_value is not None and self.p_value >= ALPHA
+
+    def describe(self, score: str) -> str:
+        """In words, given the chance score as its table prints it."""
+        if self.p_value is None:
+            return f"{score}; too few groups to test"
+        p = "p < 0.001" if self.p_value < 0.001 else f"p = {self.p_value:.3f}"
+        return f"{'not above' if self.not_above else 'above'} {score} ({p})"
+
+
+def chance_of_run(
+    run: Run, seeds: Sequence[int] | None = None, folds: Sequence[int] | None = None
+) -> Chance | None:
+    """Under the main metric, over all seeds and folds or the given ones. None if one is missing."""
+    if not run.has(seeds, folds):
+        return None
+    by_seed, metric = run.by_seed(seeds, folds), installed().metrics[run.record.main_metric]
+    if all(np.array_equal(seed.output, by_seed[0].output) for seed in by_seed[1:]):
+        by_seed = by_seed[:1]  # a deterministic model's seeds give the same, at a seed's cost each
+    return against_chance(by_seed, Evidence.of(by_seed, metric))
+
+
+def against_chance(by_seed: Sequence[Predictions], evidence: Evidence) -> Chance | None:
+    """The test of each seed's predictions, of which `evidence` was made. None without a score."""
+    first, metric = by_seed[0], evidence.metric
+    count = max(BUDGET // len(first), FEWEST_SHUFFLES)
+    unrelated = _scores(by_seed, metric, _rotations(first.truth, count))
+    if not (math.isfinite(evidence.mean) and len(unrelated)):
+        return None
+    score = float(unrelated.mean())
+    exchanges = _exchanges(first.truth, first.groups, min(count, MOST_EXCHANGES))
+    shuffled = _scores(by_seed, metric, exchanges)
+    if not (evidence.test_noise and len(shuffled)):
+        return Chance(score=score, p_value=None)
+    lead = round(metric.sign * (evidence.mean - score), 12)
+    lead /= math.sqrt(CROSS_VALIDATION if np.ptp(first.folds) else 1)
+    # Exchanging labels is exact where a group has one, however few the groups or rare a class.
+    # The jackknife holds whatever else ties a group's samples together. Both must agree.
+    leads = metric.sign * (shuffled - shuffled.mean())
+    deviation = math.sqrt(max(evidence.test_noise.variance, float(leads.var())))
+    tail = stdtr(evidence.test_noise.freedom, -lead / deviation) if deviation else 0
+    p = max(tail, float(np.mean(leads.round(12) >= lead)), SMALLEST_P)
+    return Chance(score=score, p_value=float(f"{p:.3g}"))
+
+
+def _scores(
+    by_seed: Sequence[Predictions], metric: MetricSpec, labellings: Iterable[np.ndarray]
+) -> np.ndarray:
+    """The mean score over seeds, under each labelling that defines one."""
+    scorer = Scorer(metric)
+    scores = np.mean([[scorer(s.relabelled(truth)) for s in by_seed] for truth in labellings], 1)
+    return scores[np.isfinite(scores)]
+
+
+def _rotations(truth: np.ndarray, count: int) -> Iterator[np.ndarray]:
+    """Shuffled labels, such that each sample meets every label in proportion."""
+    labels, order = np.sort(truth), _permutations(len(truth), 1)[0]
+    count = min(count, len(truth))
+    for shift in np.arange(count) * len(truth) // count:
+        yield labels[(order + shift) % len(truth)]
+
+
+def _exchanges(truth: np.ndarray, groups: np.ndarray, count: int) -> Iterator[np.ndarray]:
+    """Each group with the labels of another, stretched or thinned to its size."""
+    _, group_of, sizes = np.unique(groups, return_inverse=True, return_counts=True)
+    starts, by_group = sizes.cumsum() - sizes, np.argsort(group_of, kind="stable")
+    labels, place = truth[by_group], np.argsort(by_group) - starts[group_of]
+    for donors in _permutations(len(sizes), count):
+        donor = donors[group_of]
+        yield labels[starts[donor] + place * sizes[donor] // sizes[group_of]]
+
+
+def _permutations(size: int, count: int) -> np.ndarray:
+    """(count, size). Drawn from a hash, which no library upgrade can change."""
+    keys = np.frombuffer(hashlib.shake_256(b"chance").digest(8 * count * size), dtype="<u8")
+    return keys.reshape(count, size).argsort()

@@ -1,0 +1,1 @@
+"""Floors, and classical estimators over a table of features."""

@@ -1,0 +1,20 @@
+"""The model with the image. Separate from model.py, which then loads no image library."""
+
+from harness import Columns, Inputs
+
+from ...backbones.image import ImageBackbone
+from ...features.spectrograms import eeg_images
+from . import MultimodalParams
+from .model import BranchesModel
+from .network import MultimodalNetwork
+
+
+class MultimodalModel(BranchesModel[MultimodalParams]):
+    def encode(self, inputs: Inputs) -> Columns:
+        params, signals = self.params, self.raw.layout(inputs.eeg)
+        images = eeg_images(signals, params.stft_window, params.hop, params.image_size)
+        return {**super().encode(inputs), "image": ImageBackbone(params).column(images)}
+
+    def build(self, columns: Columns) -> MultimodalNetwork:
+        encoder, outputs = ImageBackbone(self.params).encoder(), self.context.target.width
+        return MultimodalNetwork(self.branches(), encoder, encoder.width, self.params, outputs)

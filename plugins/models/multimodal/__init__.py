@@ -1,0 +1,1 @@
+"""Models that fuse text with speech or other features."""

@@ -1,0 +1,57 @@
+"""Probes of a frozen encoder's inner layers, which hold information that its last one drops."""
+
+from pydantic import PositiveInt
+
+from harness import Checkpoint, ModelSpec, hookimpl
+
+from ...backbones.languages import outside_english
+from ..probes import ProbeParams
+
+
+class TextLayersParams(ProbeParams):
+    encoder: Checkpoint = Checkpoint("FacebookAI/roberta-base")
+    depth: PositiveInt = 6  # layers, from the bottom
+    max_length: PositiveInt = 512  # tokens
+
+    smoke = {"encoder": "random:roberta", "depth": 1}
+
+
+class WhisperParams(ProbeParams):
+    encoder: Checkpoint = Checkpoint("openai/whisper-small")
+
+    smoke = {"encoder": "random:whisper"}
+
+
+XLM_ROBERTA = "FacebookAI/xlm-roberta-base"
+
+
+@hookimpl
+def bench_models() -> list[ModelSpec]:
+    return [
+        ModelSpec(
+            name="roberta_probe",
+            summary="Frozen RoBERTa's lower six layers, averaged, under an RBF SVM",
+            implementation=f"{__name__}.text:TextLayersProbe",
+            version=2,
+            oldest_saved_version=1,
+            inputs=("text",),
+            params=TextLayersParams,
+            deterministic=True,
+            per_language=outside_english(encoder=XLM_ROBERTA),
+            notes=(
+                "It reads the first max_length tokens of a text.",
+                "If the task's language is unknown, the encoder is the English one. For your own "
+                "corpus, give --language.",
+            ),
+        ),
+        ModelSpec(
+            name="whisper_probe",
+            summary="Whisper's frozen encoder, averaged over time and layers, under a linear model",
+            implementation=f"{__name__}.whisper:WhisperProbe",
+            inputs=("audio",),
+            params=WhisperParams,
+            deterministic=True,
+            values={"head": "linear"},
+            notes=("A recording is encoded whole, in equal windows of at most 30 s, unpadded.",),
+        ),
+    ]

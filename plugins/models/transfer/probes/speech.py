@@ -1,0 +1,12 @@
+import numpy as np
+
+from harness import Inputs
+
+from ...backbones.speech import speech_vectors
+from . import SpeechProbeParams
+from .head import Probe
+
+
+class SpeechProbe(Probe[SpeechProbeParams]):
+    def features(self, inputs: Inputs) -> np.ndarray:
+        return speech_vectors(inputs.audio, self.params.encoder, self.context.device)
