@@ -80,15 +80,14 @@ def _new(entries: Sequence[Entry], ledger: Ledger, summary: PublishSummary) -> I
     on_board, newest = latest_versions(ledger.entries), latest_versions(entries)
     for entry in entries:
         where, before = describe_run(entry.run), on_board.get(entry.variant)
-        is_rescored = (
-            before is not None and _same_result(entry, before) and _is_dated(before, entry)
-        )
-        if is_rescored:  # a row's file is never rewritten, so it needs an id of its own
-            mark = digest(entry.id, FORMAT)[:SHORT]
-            entry = replace(entry, id=f"{entry.record.identity.model}-{mark}")
         if any(entry.key == other.key for other in ledger.retracted):
             summary.unchanged.append(f"{where}: it was retracted, and stays so")
-        elif entry.id in published or (before and _same_result(entry, before) and not is_rescored):
+        elif before and _same_result(entry, before) and _lacks_chance(before, entry):
+            # A row's file is never rewritten, so the new scores need an id of their own.
+            new_id = f"{entry.record.identity.model}-{digest(entry.id, FORMAT)[:SHORT]}"
+            summary.published.append(f"{where} as {new_id}, superseding {before.id}")
+            yield replace(entry, id=new_id)
+        elif entry.id in published or (before and _same_result(entry, before)):
             summary.unchanged.append(f"{where}: it is already published")
         elif entry is not newest[entry.variant] or (before and before.computed > entry.computed):
             summary.unchanged.append(f"{where}: {entry.id} has a later version")
@@ -100,7 +99,7 @@ def _new(entries: Sequence[Entry], ledger: Ledger, summary: PublishSummary) -> I
             yield entry
 
 
-def _is_dated(published: Entry, local: Entry) -> bool:
+def _lacks_chance(published: Entry, local: Entry) -> bool:
     """Whether its withheld predictions were scored in format 1, with no test against chance."""
     return bool(published.stored_summary and not published.chance and local.chance)
 

@@ -17,8 +17,14 @@ def read(tmp_path_factory):
     return read
 
 
+# UTF-16 that starts with NUL has the byte order mark of UTF-32.
+TEXTS = st.text(st.characters(codec="utf-8", exclude_characters="\r\ufeff")).filter(
+    lambda text: not text.startswith("\0")
+)
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-@given(text=st.text(st.characters(codec="utf-8", exclude_characters="\r\ufeff")))
+@given(text=TEXTS)
 @example(text="")
 @example(text="mojibake stays: â€™ Ã©")
 @example(text="# coding: cp1252\né")

@@ -13,7 +13,7 @@ from harness.testing import Trial
 MODELS = {
     name: spec
     for name, spec in installed().models.specs.items()
-    if ".models.eeg_" in reference(spec.implementation)
+    if ".models.eeg." in reference(spec.implementation)
 }
 CLASSICAL = [name for name in MODELS if "classical" in reference(MODELS[name].implementation)]
 NETWORKS = ["eeg_cnn", "eeg_multimodal", "eeg_cnn3", "eeg_cnn13", "eeg_bilstm"]
