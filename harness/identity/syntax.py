@@ -33,7 +33,8 @@ def _parse(module: str, path: Path, content: bytes) -> Source:
     # The harness imports every kind of input for its annotations, and a model reads few of them.
     tree = _Tree(root, skip_typing_blocks=package_of(module) == HARNESS)
     # Code that reads a docstring may compute with it, as with a prompt.
-    outline = ast.dump(root) if tree.names & {"__doc__", "getdoc"} else tree.outline
+    reads_docstrings = package_of(module) != HARNESS and tree.names & {"__doc__", "getdoc"}
+    outline = ast.dump(root) if reads_docstrings else tree.outline
     package = module if path.name == "__init__.py" else module.rpartition(".")[0]
     imports = {resolve_name(name, package) for name in tree.imports} | tree.harness_attributes()
     return Source(path, text, digest_bytes(outline.encode()), frozenset(_behind_the_api(imports)))

@@ -93,10 +93,11 @@ def _parse(body: Lines, separator: str | None) -> np.ndarray:
         nonlocal current  # NumPy parses line by line, so an error is about the last one fed
         for number, line in body.items():
             current = number
-            yield line.replace(",", ".") if decimal_commas else line
+            unquoted = line.replace('"', "")
+            yield unquoted.replace(",", ".") if decimal_commas else unquoted
 
     try:
-        return np.loadtxt(feed(), delimiter=separator, comments=None, quotechar='"', ndmin=2)
+        return np.loadtxt(feed(), delimiter=separator, comments=None, ndmin=2)
     except ValueError as error:
         found, width = (len(_cells(body[number], separator)) for number in (current, first))
         if found != width:

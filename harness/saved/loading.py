@@ -58,7 +58,7 @@ def load_model(
     try:
         with redirect_stdout(sys.stderr):
             model = restore(folder, card, spec, params, device)
-            doubt, by_probes = check_sameness(model, folder, card, spec, code)
+            doubt, by_probes, caveat = check_sameness(model, folder, card, spec, code)
     except BenchError:
         raise
     except Exception as error:  # any of the files may hold anything
@@ -73,7 +73,9 @@ def load_model(
         )
     unchecked = "" if by_probes or doubt else "; ".join(changes_since(card, code))
     notes = [f"Changed since saving, with no probes to check it: {unchecked}."] if unchecked else []
-    return SavedModel(card, model, [*card.caveats, *[CHANGED] * bool(doubt)], notes)
+    return SavedModel(
+        card, model, [*card.caveats, *filter(None, [doubt and CHANGED, caveat])], notes
+    )
 
 
 def restore(folder: Path, card: Card, spec: ModelSpec, params: Params, device: str) -> Model[Any]:

@@ -33,7 +33,9 @@ def same_features(now: np.ndarray, then: np.ndarray) -> bool:
     # A value near zero is measured against its feature's usual size.
     floor = RELATIVE_TOLERANCE / 10 * np.median(abs(np.nan_to_num(then)), axis=0)
     close = np.isclose(now, then, rtol=RELATIVE_TOLERANCE, atol=floor, equal_nan=True)
-    return bool((~close).sum() <= MOST_DIFFERING * close.size)
+    # Rounding moves a feature in a probe or two. A change of code moves it in most.
+    is_changed = (~close).mean(axis=0) > 0.5
+    return bool((~close).sum() <= MOST_DIFFERING * close.size and not is_changed.any())
 
 
 def _as_matrix(features: Any, rows: int) -> np.ndarray:

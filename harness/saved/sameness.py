@@ -17,6 +17,7 @@ from .probes import PROBES, Replay, replay
 class Finding(NamedTuple):
     doubt: str | None  # why the model may predict otherwise now; None if it is the same
     by_probes: bool
+    caveat: str | None = None  # its author says that it changed, which a few probes can miss
 
 
 def check_sameness(
@@ -33,7 +34,10 @@ def check_sameness(
         if not found.matches:
             return Finding(_mismatch(found, changes_since(card, code)), True)
         if found.is_informative:
-            return Finding(None, True)
+            change = _version_change(card, spec, model.params)
+            return Finding(
+                None, True, change and f"NEW VERSION: {change}, though its probes match."
+            )
     return Finding(_declared_change(card, spec, model.params, code), False)
 
 
@@ -51,13 +55,19 @@ def _mismatch(found: Replay, changes: list[str]) -> str:
     return f"{what}, after a change in {'; '.join(changes)}"
 
 
-def _declared_change(card: Card, spec: ModelSpec, params: Params, code: Code) -> str | None:
-    no_probes = "and it has no probes that could show whether that matters"
+def _version_change(card: Card, spec: ModelSpec, params: Params) -> str | None:
     for each in spec.with_members(params):
         saved = card.versions.get(each.name, 1)
         if not (each.oldest_saved_version or each.version) <= saved <= each.version:
             subject = "it" if each is spec else f"its member {each.name}"
-            return f"{subject} was version {saved} and is now {each.version}, {no_probes}"
+            return f"{subject} was version {saved} and is now {each.version}"
+    return None
+
+
+def _declared_change(card: Card, spec: ModelSpec, params: Params, code: Code) -> str | None:
+    no_probes = "and it has no probes that could show whether that matters"
+    if change := _version_change(card, spec, params):
+        return f"{change}, {no_probes}"
     if spec.name.startswith(PREFIX) and not _has_same_source(card, code):
         return f"its file or a module that it imports has changed, {no_probes}"
     return None

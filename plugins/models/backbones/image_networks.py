@@ -4,17 +4,16 @@ Each library is imported only for a checkpoint of its own, as each takes seconds
 """
 
 import json
-import sys
 from collections.abc import Callable, Sequence
-from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
-import torch
 from huggingface_hub import hf_hub_download
 from torch import Tensor, nn
 
-from harness import BenchError, Checkpoint, UnavailableError
+from harness import BenchError, Checkpoint
+
+from .torchvision_weights import fetch_torchvision_weights
 
 RANDOM_TRANSFORMER = {
     "image_size": 32,
@@ -111,26 +110,6 @@ def load_network(checkpoint: Checkpoint) -> Network:
             f"{checkpoint} is no image encoder. Give a Hub name, a folder or torchvision:NAME."
         )
     return loaders[checkpoint.scheme](checkpoint).train()
-
-
-def fetch_torchvision_weights(name: str) -> Any:
-    """Download a torchvision model's first ImageNet weights to torch's cache; return them."""
-    from torchvision import models
-
-    if name not in models.list_models(models):
-        raise BenchError(f"torchvision has no image classifier called {name!r}.")
-    weights = models.get_model_weights(name)["IMAGENET1K_V1"]
-    try:
-        with redirect_stdout(sys.stderr):  # torch announces a download on standard output
-            weights.get_state_dict(progress=False, check_hash=True)
-    except (OSError, RuntimeError) as error:
-        raise UnavailableError(
-            f"The weights of torchvision:{name} cannot be had ({type(error).__name__}). Check the "
-            f"network, or download {weights.url} elsewhere and put it in "
-            f"{Path(torch.hub.get_dir(), 'checkpoints')}. Another backbone, by its Hub name or "
-            "folder, can be chosen with `--set image_encoder=...`."
-        ) from error
-    return weights
 
 
 def _from_torchvision(checkpoint: Checkpoint) -> Network:

@@ -30,7 +30,7 @@ class ImageEncoderParams(Recipe):
     def check_available(self) -> None:
         super().check_available()
         if self.image_encoder.scheme == "torchvision":  # the harness itself checks the Hub's
-            from .image_networks import fetch_torchvision_weights
+            from .torchvision_weights import fetch_torchvision_weights
 
             fetch_torchvision_weights(self.image_encoder.name)
 

@@ -97,6 +97,13 @@ def test_comments_and_docstrings_change_nothing(source, finished):
     assert len(before) > 40
 
 
+def test_an_ensemble_is_not_computed_again_for_its_docstrings(source):
+    words = "run", *SMOKE, "--seeds", 1, "--model", "calibrated", "--set", "members=spectral_svm"
+    assert computed(*source.bench(words)) == {"calibrated"}
+    source.reword()
+    assert computed(*source.bench(words)) == set()
+
+
 def test_a_changed_number_recomputes_what_uses_it_and_nothing_else(source, finished):
     """A network and a harness reader first, and then a feature."""
     network = f"{family('eeg_cnn3')}.network"

@@ -179,3 +179,8 @@ def test_a_file_of_annotations_is_not_called_damaged(tmp_path, kind):
     path = write_edf(tmp_path / f"stages.{kind}", {f"{kind} Annotations": np.zeros(32)})
     with pytest.raises(BenchError, match=r"^holds only annotations"):
         read_eeg(path)
+
+
+@pytest.mark.parametrize("rows", ['"0.1", "0.2"\n"0.3", "0.5"\n', '"0.1,0.2"\n"0.3,0.5"\n'])
+def test_quotes_around_numbers_or_whole_lines_are_ignored(text, rows):
+    assert text(f"C3,C4\n{rows}").values.ravel().tolist() == pytest.approx([0.1, 0.3, 0.2, 0.5])

@@ -3,6 +3,7 @@
 import sys
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from saving import fit, task_for
 from scratch import forget, importing_from
@@ -10,6 +11,7 @@ from scratch import forget, importing_from
 from harness import BenchError
 from harness.model_file import file_model
 from harness.saved.loading import CHANGED, load_model
+from harness.saved.probe_features import same_features
 from harness.testing.trial import NUMBER
 
 SOURCE = """
@@ -66,7 +68,9 @@ def test_other_code_or_another_version_that_predicts_the_same_loads(written, tmp
     save(written(SOURCE), tmp_path / "m")
     spec = written(SOURCE.replace(*REFACTORED) + "    version = 2\n")
     assert spec.version == 2
-    assert CHANGED not in load_model(tmp_path / "m", spec).caveats
+    caveats = load_model(tmp_path / "m", spec).caveats
+    assert CHANGED not in caveats
+    assert "it was version 1 and is now 2" in caveats[-1]
 
 
 @pytest.mark.parametrize(
@@ -97,6 +101,14 @@ def test_other_features_show_though_the_estimator_gives_every_probe_one_output(w
     assert not load_model(tmp_path / "m", written(FLAT.replace("* 2", "/ 0.5"))).notes
     with pytest.raises(BenchError, match="computes other features"):
         load_model(tmp_path / "m", written(FLAT.replace("* 2", "* 3")))
+
+
+def test_a_change_to_one_feature_of_hundreds_shows():
+    then = np.random.default_rng(0).normal(size=(6, 200))
+    one_value, one_feature = then.copy(), then.copy()
+    one_value[0, 0] += 1
+    one_feature[:, 0] /= 2
+    assert (same_features(one_value, then), same_features(one_feature, then)) == (True, False)
 
 
 def test_the_probes_take_nothing_from_the_data_but_its_shape(written, tmp_path):

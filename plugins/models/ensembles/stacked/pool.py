@@ -34,7 +34,9 @@ class LogLinearPool:
             gradient = np.append(np.einsum("smc,sc->m", logs, errors), errors.sum(axis=0))
             return loss + ((values - mean) ** 2).sum() / 2, gradient + values - mean
 
-        bounds = [self.weight_bounds] * members + [self.bias_bounds] * width
+        # A class that is never held out would be learnt as one that never occurs.
+        bias_bounds = self.bias_bounds if truth.any(axis=0).all() else (0, 0)
+        bounds = [self.weight_bounds] * members + [bias_bounds] * width
         best = minimize(loss_and_gradient, mean, jac=True, bounds=bounds).x
         self.weights, self.bias = best[:members], best[members:]
         return self

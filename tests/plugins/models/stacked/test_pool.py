@@ -45,3 +45,10 @@ def test_numbers_are_a_weighted_sum_with_no_negative_weight():
     pool = LinearPool().fit(np.stack([a + 5, b, c], axis=1), 20 + 2 * a + b - 0.1 * c)
     assert pool.weights == pytest.approx([2, 1, 0], abs=0.02)
     assert pool.predict(np.array([[6.0, 1, 9]])) == pytest.approx([23], abs=0.05)
+
+
+def test_a_class_that_is_never_held_out_is_still_predicted():
+    _, truth, classes = simulated()
+    seen = classes < 2
+    pool = LogLinearPool().fit(truth[seen, None], classes[seen], np.ones(seen.sum()))
+    assert (pool.predict(truth[:, None]).argmax(axis=1) == truth.argmax(axis=1)).all()
