@@ -67,11 +67,18 @@ def test_published_boards_keep_their_rows_scores_history_and_verdicts(stored):
     assert sorted(withdrawn) == ["retracted", "superseded"]
 
 
-def test_old_runs_count_as_already_published(stored, capsys):
+def test_old_runs_count_as_published_and_only_withheld_rows_are_scored_again(stored, capsys):
     """Their keys and row ids are what they were."""
-    before = [ledger.history for ledger in ledgers(stored / "leaderboards")]
+    before = ledgers(stored / "leaderboards")
     assert "already published" in bench(capsys, "leaderboard", "publish")
-    assert [ledger.history for ledger in ledgers(stored / "leaderboards")] == before
+    for old, new in zip(before, ledgers(stored / "leaderboards"), strict=True):
+        withheld = [row for row in old.current if row.stored_summary]
+        assert new.history[: len(old.history)] == old.history
+        assert len(new.history) == len(old.history) + len(withheld)
+        assert {row.key: row.scores for row in new.current} == {
+            row.key: row.scores for row in old.current
+        }
+        assert all(row.chance for row in new.current)
 
 
 @pytest.mark.parametrize("name", EXPECTED["models"])
