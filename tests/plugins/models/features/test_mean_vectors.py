@@ -19,7 +19,7 @@ BINARY = b"5 2\n" + b"".join(
 )
 FILES = {
     "model.txt": TEXT.encode(),
-    "cc.vec.gz": gzip.compress(TEXT.encode()),
+    "cc.vec.gz": gzip.compress(TEXT.encode(), mtime=0),
     "headless.txt": LINES.encode(),
     "windows.txt": f"{TEXT}\n".replace("\n", "\r\n").encode("utf-8-sig"),
     "windows_headless.txt": LINES.replace("\n", "\r\n").encode("utf-8-sig"),
@@ -29,7 +29,7 @@ FILES = {
     "text.bin": TEXT.replace(" \n", ".000000\n").encode(),
     "binary.w2v": BINARY,
     "model.bin": BINARY,
-    "news.bin.gz": gzip.compress(BINARY),
+    "news.bin.gz": gzip.compress(BINARY, mtime=0),
 }
 
 
