@@ -56,7 +56,8 @@ def test_it_agrees_with_our_metrics_whichever_class_is_positive(
     scores = json.loads(capsys.readouterr().out)["runs"][0]["metrics"]
     assert scores["class_f1:well"] != scores["class_f1:ill"]
     for theirs, ours in {":f": "f1", ":auc": "auroc", "?beta=0:f": "precision"}.items():
-        for key in ("mean", "fold_mean"):
+        # A module ranks all folds together, and our AUROC ranks within each.
+        for key in ["fold_mean"] if ours == "auroc" else ["mean", "fold_mean"]:
             assert scores[f"evaluate:scores{theirs}"][key] == pytest.approx(scores[ours][key])
     frame = load_results(metric=module)
     assert frame["evaluate:scores:f"].item() == pytest.approx(frame["f1"].item())

@@ -114,13 +114,13 @@ def test_a_lost_or_absent_scheduler_is_a_clear_error(study, cluster):
 
 @pytest.mark.slow
 def test_workers_with_another_library_version_fail_their_units(study, tmp_path):
-    (info := tmp_path / "other" / "scipy-0.1.dist-info").mkdir(parents=True)
-    (info / "METADATA").write_text("Name: scipy\nVersion: 0.1\n")
+    (info := tmp_path / "other" / "numpy-0.1.dist-info").mkdir(parents=True)
+    (info / "METADATA").write_text("Name: numpy\nVersion: 0.1\n")
     with dask_cluster(tmp_path, PYTHONPATH=str(info.parent)) as cluster:
         done = study.run(cluster.options)
 
     assert counts(done) == (0, 0, UNITS)
-    assert "scipy (0.1, not " in done.err
+    assert "numpy (0.1, not " in done.err
     assert study.outputs == {}
 
 
