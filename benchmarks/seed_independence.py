@@ -9,12 +9,13 @@ from scipy.stats import f
 
 from harness.leaderboard.folders import published_folders
 from harness.leaderboard.ledger import ledgers
+from harness.results.statistics.estimate import NEGLIGIBLE
 
 
 def main() -> None:
     evidence = (row.evidence for board in ledgers(*published_folders()) for row in board.current)
     rows = [(e.seed_variance, e.per_fold.shape[1]) for e in evidence if e.per_fold is not None]
-    rows = [(row, folds) for row, folds in rows if row and row.by_fold > 1e-20]
+    rows = [(row, folds) for row, folds in rows if row and row.by_fold > NEGLIGIBLE]
     ratio = sum(row.observed for row, _ in rows) / sum(row.by_fold for row, _ in rows)
     p = [f.sf(r.observed / r.by_fold, r.seeds - 1, (r.seeds - 1) * (k - 1)) for r, k in rows]
     deviations = 100 * np.sqrt([row.observed for row, _ in rows])

@@ -172,6 +172,5 @@ def _sentence(verdict: Verdict, metric: MetricSpec) -> str:
     if verdict.no_verdict:
         return f"There is no verdict on {a} and {b}: {verdict.no_verdict}."
     if verdict.winner:
-        loser = b if verdict.winner == a else a
-        return f"{verdict.winner} is better than {loser}, by {gap} in {metric.name}."
+        return f"{verdict.winner} is better than {verdict.loser}, by {gap} in {metric.name}."
     return f"{a} and {b} are not separated: a gap of {gap} in {metric.name} may be chance."

@@ -155,6 +155,11 @@ class Board(Frozen):
         return {pair.b: pair for pair in self.pairs if pair.a == self.rows[0].id}
 
 
+def cited(citation: str, source: str) -> str:
+    """A table's source, after the work that it quotes if there is one."""
+    return f"{citation}, in {source}" if citation else source
+
+
 def rounded(value: Any) -> Any:
     """JSON values without the last bits of their floats, which differ between machines."""
     match value:

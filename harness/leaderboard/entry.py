@@ -112,9 +112,13 @@ class Entry:
 
     @cached_property
     def evidence(self) -> Evidence:
-        return self.evidence_under(installed().metrics[self.record.main_metric])
+        return self._gather_evidence(installed().metrics[self.record.main_metric])
 
     def evidence_under(self, metric: MetricSpec) -> Evidence:
+        is_main = metric.name == self.record.main_metric
+        return self.evidence if is_main else self._gather_evidence(metric)
+
+    def _gather_evidence(self, metric: MetricSpec) -> Evidence:
         if self.stored_summary:
             evidence = stored_evidence(self.run, self.stored_summary, metric)
         else:

@@ -66,7 +66,8 @@ class Ledger:
     @property
     def unretracted(self) -> list[Entry]:
         """All that are not retracted, superseded ones included."""
-        return [entry for entry in self.entries if entry not in self.retracted]
+        retracted = self.retracted
+        return [entry for entry in self.entries if entry not in retracted]
 
     @property
     def current(self) -> list[Entry]:

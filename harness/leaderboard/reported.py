@@ -13,7 +13,7 @@ from ..specs.base import reference
 from ..specs.metric import MetricSpec
 from ..specs.reported import ReportedFile, ReportedRow, ReportedTable
 from ..specs.task import TaskSpec
-from .board import Figure, LiteratureBest, Reported, Row, rounded
+from .board import Figure, LiteratureBest, Reported, Row, cited, rounded
 from .summary import board_metrics
 
 
@@ -86,7 +86,7 @@ def against_the_best(
         low, high = max(low, 0), min(high, 1)
     return LiteratureBest(
         name=theirs.name,
-        source=f"{theirs.citation}, in {table.source}" if theirs.citation else table.source,
+        source=cited(theirs.citation, table.source),
         theirs=value,
         ours=ours,
         interval=(low, high),

@@ -10,7 +10,7 @@ from ...io.synthetic import marked
 from ...results.scores import HEADLINE, Score
 from ...results.statistics.chance import NOT_ABOVE
 from ...results.statistics.verdicts import Verdict
-from ..board import Board, Metric, Reported, Row
+from ..board import Board, Metric, Reported, Row, cited
 
 BY_FOLD = "Where a source averages its folds, so does our side of the difference."
 
@@ -78,7 +78,7 @@ def ranking(board: Board) -> TextTable:
             "by fold": fold_text(board, main, score),
             "vs best": verdict_text(row.standing),
             "possible ranks": ranks_text(row),
-            "gap": number(board, main, -pair.difference + 0.0, "+") if pair else "",
+            "gap": number(board, main, -pair.difference, "+") if pair else "",
             "its interval": gap_interval_text(board, pair),
             "p": p_text(pair.p_value if pair else None),
             "ASO": aso_text(pair.aso_eps_min if pair else None),
@@ -217,7 +217,7 @@ def reported_metrics(board: Board) -> list[str]:
 
 
 def source(row: Reported) -> str:
-    return f"{row.citation}, in {row.source}" if row.citation else row.source
+    return cited(row.citation, row.source)
 
 
 def distance(board: Board, row: Reported) -> str:

@@ -64,8 +64,8 @@ def _head_to_heads(board: Board) -> dict[str, dict[str, HeadToHead]]:
             meetings[one][other] = HeadToHead(
                 outcome,
                 tables.verdict_text(outcome),
-                tables.number(board, board.main_metric, sign * pair.difference + 0.0, "+"),
-                tables.interval_text(board, sorted(sign * x + 0.0 for x in pair.interval or ())),
+                tables.number(board, board.main_metric, sign * pair.difference, "+"),
+                tables.interval_text(board, sorted(sign * x for x in pair.interval or ())),
                 tables.p_text(pair.p_value),
                 tables.aso_text(pair.aso_eps_min),
             )
