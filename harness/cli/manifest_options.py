@@ -33,6 +33,7 @@ def add_manifest_options(parser: ArgumentParser) -> None:
         help="the rate of plain-text EEG; other formats are resampled to it",
     )
     add("--encoding", metavar="NAME", help="of text that is not Unicode (default: cp1252)")
+    add("--chat-speaker", metavar="CODE", help="whose words to read from .cha files, such as CHI")
     add("--language", type=str.lower, metavar="CODE", help="of the speech or text, such as en")
     add("--regression", action="store_true", help="the label is a number to predict")
     add("--classification", action="store_true", help="the label's many numbers are classes")
@@ -51,6 +52,7 @@ def manifest_options(args: Namespace) -> ManifestOptions:
         kind="regression" if args.regression else "classification" if args.classification else None,
         positive=args.positive,
         encoding=args.encoding,
+        chat_speaker=args.chat_speaker,
     )
 
 

@@ -50,9 +50,10 @@ def _read_column(
             with findings.at(row, f"{column} {row[column][:200]}".strip()):
                 values[row] = read_once(folder.find(filled(row[column])))
 
-    if modality.check_consistency and values:
+    if modality.harmonise and values:
         read_rows = list(values)
-        summary, mismatches = modality.check_consistency(list(values.values()))
+        harmonised, summary, mismatches = modality.harmonise(list(values.values()))
+        values = dict(zip(read_rows, harmonised, strict=True))
         findings.notes.append(summary)
         for position, mismatch in mismatches:
             findings.add(f"{column} {mismatch}", read_rows[position])

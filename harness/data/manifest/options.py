@@ -41,6 +41,8 @@ class ManifestOptions:
     encoding
         The encoding of the manifest, and of the text files that it names, where they are not
         Unicode. By default Windows-1252.
+    chat_speaker
+        The code of the speaker whose words are read from CHAT transcripts, such as "CHI".
 
     Examples
     --------
@@ -55,6 +57,7 @@ class ManifestOptions:
     kind: TargetKind | None = None
     positive: str | None = None
     encoding: str | None = None
+    chat_speaker: str | None = None
 
     def column(self, role: str) -> str:
         """The name of the column to look for, as tables give names: in lower case."""

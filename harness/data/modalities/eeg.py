@@ -9,7 +9,7 @@ import numpy as np
 from ...errors import listed
 from ...io.eeg import Signal
 from ...io.eeg_file import SUFFIXES, read_eeg
-from .modality import Consistency, Length, Modality, ReadOptions
+from .modality import Harmonised, Length, Modality, ReadOptions
 
 _RATE, _LENGTH = 128, 1024
 
@@ -18,7 +18,7 @@ def _read_file(path: Path, options: ReadOptions) -> Signal:
     return read_eeg(path, options.eeg_channels, options.eeg_rate, options.encoding)
 
 
-def _check_consistency(signals: Sequence[Signal]) -> Consistency:
+def _harmonise(signals: Sequence[Signal]) -> Harmonised:
     """Models assume one rate and one set of channels."""
     channels = mode(signal.channels for signal in signals)
     rate = mode(signal.rate for signal in signals)
@@ -32,7 +32,7 @@ def _check_consistency(signals: Sequence[Signal]) -> Consistency:
         if signal.rate != rate:
             cause = f"is at {signal.rate:g} Hz, but most recordings are at {rate:g} Hz"
             mismatches.append((position, f"{cause}: --eeg-rate resamples them all to one rate"))
-    return Consistency(f"EEG at {rate:g} Hz. Channels: {listed(channels)}.", mismatches)
+    return Harmonised(signals, f"EEG at {rate:g} Hz. Channels: {listed(channels)}.", mismatches)
 
 
 def _synthesise(random: np.random.Generator, level: int) -> Signal:
@@ -50,7 +50,7 @@ EEG = Modality(
     synthesise=_synthesise,
     read_file=_read_file,
     suffixes=SUFFIXES,
-    check_consistency=_check_consistency,
+    harmonise=_harmonise,
     is_recording=True,
     cut=Signal.excerpt,
     length=Length("seconds", lambda signal: signal.duration),

@@ -1,6 +1,6 @@
 """What the harness needs to know about one kind of input."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
@@ -14,6 +14,8 @@ class ReadOptions(Protocol):
     @property
     def encoding(self) -> str | None: ...
     @property
+    def chat_speaker(self) -> str | None: ...
+    @property
     def eeg_channels(self) -> tuple[str, ...]: ...
     @property
     def eeg_rate(self) -> float | None: ...
@@ -24,9 +26,10 @@ class Length(NamedTuple):
     measure: Callable[[Any], float]
 
 
-class Consistency(NamedTuple):
-    """What a study's values have in common, and how some of them differ from the rest."""
+class Harmonised(NamedTuple):
+    """A study's values in one form, what that form is, and those that cannot be brought to it."""
 
+    values: Sequence[Any]
     summary: str
     mismatches: list[tuple[int, str]]  # a value's position, and how it differs
 
@@ -50,12 +53,16 @@ class Modality:
         Those of the files that `read_file` takes.
     read_cell
         Reads a value that is written in the manifest itself, if the column does not name files.
-    check_consistency
-        Compares a manifest's values with each other, where models assume that they are alike.
+    harmonise
+        Brings a manifest's values to one form, so that no model learns how they were recorded.
+    traits
+        How a value was recorded, such as its format and date, from before it was harmonised.
     is_recording
         Samples with recordings are copies if those are equal, whatever their other inputs.
     copy_key
         Among samples without a recording, those with equal keys are copies.
+    near_copies
+        Of a manifest's distinct values, the positions of pairs that are all but the same.
     cut
         The part of a value between a start and an end in seconds.
     length
@@ -68,8 +75,10 @@ class Modality:
     read_file: Callable[[Path, ReadOptions], Any] | None = None
     suffixes: tuple[str, ...] = ()
     read_cell: Callable[[str], Any] | None = None
-    check_consistency: Callable[[Sequence[Any]], Consistency] | None = None
+    harmonise: Callable[[Sequence[Any]], Harmonised] | None = None
+    traits: Callable[[Any], Mapping[str, str | float]] | None = None
     is_recording: bool = False
     copy_key: Callable[[Any], Any] | None = None
+    near_copies: Callable[[Sequence[Any]], Iterable[tuple[int, int]]] | None = None
     cut: Callable[[Any, float, float], Any] | None = None
     length: Length | None = None
