@@ -58,7 +58,7 @@ def choose_tasks(config: RunConfig) -> tuple[list[Selection[TaskSpec]], RunConfi
     own = manifest_task(str(config.manifest), options, config.protocol, taken=taken)
     for remark in own.notes:
         print(remark, file=sys.stderr)
-    return [Selection(own.spec, named=True)], config.replace(data=own.folder)
+    return [Selection(own.spec, named=True)], config.replace(data=own.folder, protocol=own.protocol)
 
 
 def one_task(config: RunConfig) -> tuple[TaskSpec, RunConfig]:

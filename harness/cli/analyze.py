@@ -9,14 +9,11 @@ from ..analysis.options import PARTS, AnalysisOptions
 from ..analysis.terminal import report_text
 from ..api.choose import one_task
 from .common import add_json, note, path, positive, print_json, registry
-from .manifest_options import add_manifest_options
-from .run_options import add_option, add_options, config_of
+from .run_options import add_corpus, add_option, add_options, config_of
 
 
 def configure(parser: ArgumentParser) -> None:
-    corpus = parser.add_mutually_exclusive_group(required=True)
-    corpus.add_argument("task", nargs="?", metavar="TASK")
-    add_option(corpus, "manifest")
+    add_corpus(parser, "task")
     add = parser.add_argument
     add("--only", type=_parts, default=PARTS, metavar="PARTS", help=f"some of {','.join(PARTS)}")
     add("--protocol", help="default: the runs of every protocol")
@@ -44,7 +41,6 @@ def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("scores by gender and age").add_argument
     add("--model", default="all", help="names or globs, separated by commas (default: all)")
     add("--metric", help="default: the task's main metric")
-    add_manifest_options(parser)
     add_options(parser, "data", "results")
     add_json(parser)
     parser.set_defaults(handler=analyze_task)
@@ -58,7 +54,7 @@ def analyze_task(args: Namespace) -> None:
     options = AnalysisOptions(
         parts=frozenset(args.only),
         data=config.data,
-        protocol=args.protocol,
+        protocol=config.protocol,
         with_test_set=args.with_test_set,
         per_text=args.per_text,
         transcripts=args.transcripts,

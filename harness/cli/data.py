@@ -7,6 +7,7 @@ from pathlib import Path
 from shlex import quote
 from typing import Any
 
+from ..api.choose import one_task
 from ..atomic import write_atomically
 from ..data.audit import Audit, audit_corpus
 from ..data.dataset import Dataset
@@ -28,7 +29,7 @@ from .common import (
     print_table,
     registry,
 )
-from .run_options import add_options
+from .run_options import add_corpus, add_options, config_of
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -39,20 +40,24 @@ def configure(parser: ArgumentParser) -> None:
         command.add_argument("task")
         return command
 
+    def on_corpus(handler: Handler, summary: str, protocol: str) -> ArgumentParser:
+        command = add_action(handler, summary)
+        add_corpus(command, "task")
+        command.add_argument("--protocol", help=f"default: {protocol}")
+        add_options(command, "data")
+        return command
+
     action(fetch, "download an open corpus and check it")
     action(add, "check a corpus and remember where it is").add_argument("path", type=path)
-    for command in (
-        action(check, "load a corpus and say what it holds"),
-        action(audit, "show a corpus's balance, lengths and duplicates, and what its splits leak"),
+    for handler, summary in (
+        (check, "load a corpus and say what it holds"),
+        (audit, "show a corpus's balance, lengths and duplicates, and what its splits leak"),
     ):
-        command.add_argument("--protocol", help="default: each of the task's")
-        add_options(command, "data")
-        add_json(command)
+        add_json(on_corpus(handler, summary, "each of the task's"))
     action(synth, "write a small synthetic stand-in for a corpus").add_argument("dir", type=path)
-    exporting = action(splits, "print the folds as CSV, to train and predict elsewhere")
-    exporting.add_argument("--protocol", help="default: the task's first")
-    exporting.add_argument("--out", type=path, metavar="FILE", help="write it to a new file")
-    add_options(exporting, "data")
+    on_corpus(
+        splits, "print the folds as CSV, to train and predict elsewhere", "the task's first"
+    ).add_argument("--out", type=path, metavar="FILE", help="write it to a new file")
 
 
 def fetch(args: Namespace) -> None:
@@ -73,12 +78,12 @@ def add(args: Namespace) -> None:
 
 
 def check(args: Namespace) -> None:
-    contents = _summary(_load(registry().tasks[args.task], args.data, args.protocol))
+    contents = _summary(_load(*_chosen(args)))
     (print_json if args.json else _print_summary)(contents)
 
 
 def audit(args: Namespace) -> None:
-    loaded = _load(registry().tasks[args.task], args.data, args.protocol)
+    loaded = _load(*_chosen(args))
     contents, found = _summary(loaded), audit_corpus(loaded)
     if args.json:
         print_json(contents | asdict(found))
@@ -97,17 +102,25 @@ def synth(args: Namespace) -> None:
 def splits(args: Namespace) -> None:
     from ..importing.splits import splits_csv  # it imports SciPy, which the others can do without
 
-    task = registry().tasks[args.task]
     if args.out and args.out.exists():
         raise BenchError(f"{args.out} already exists. Name a new file.")
-    prepared = prepare(task, args.protocol, args.data)
+    task, data, asked = _chosen(args)
+    prepared = prepare(task, asked, data)
     dataset, protocol, folds = prepared.dataset, prepared.protocol, prepared.folds
     if args.out:
-        write_atomically(args.out, splits_csv(dataset, folds))
+        write_atomically(args.out, splits_csv(dataset, folds, prepared.caveats))
     else:
-        print(splits_csv(dataset, folds), end="")
+        print(splits_csv(dataset, folds, prepared.caveats), end="")
     counts = f"{plural(len(dataset), 'sample')}, {plural(len(folds), 'fold')}"
-    note(marked(f"{task.name}, protocol {protocol.name}: {counts}.", dataset.synthetic))
+    summary = ", ".join([f"{task.name}, protocol {protocol.name}: {counts}", *prepared.caveats])
+    note(marked(f"{summary}.", dataset.synthetic))
+
+
+def _chosen(args: Namespace) -> tuple[TaskSpec, Path | None, str | None]:
+    """The task or manifest, where its data lies, and the protocol."""
+    registry()
+    task, config = one_task(config_of(args))
+    return task, config.data, config.protocol
 
 
 def _load(
@@ -143,6 +156,7 @@ def _summary(loaded: Sequence[tuple[Protocol, Dataset]]) -> dict[str, Any]:
         "class_counts": dataset.class_counts(),
         "data_fingerprint": dataset.fingerprint,
         "synthetic": dataset.synthetic,
+        "labels": list(dataset.task.caveats),
     }
 
 
@@ -155,6 +169,7 @@ def _print_summary(contents: dict[str, Any]) -> None:
         "never learnt from": contents["n_never_learnt_from"],
         "classes": classes,
         "protocols": ", ".join(contents["protocols"]),
+        "notes": ", ".join(contents["labels"]),
         "fingerprint": contents["data_fingerprint"],
     }
     print_table((key, text) for key, text in rows.items() if text)

@@ -8,8 +8,7 @@ from ..saved.card import Card
 from ..saved.folder import check_replaceable
 from ..saved.training import TrainingError, fit_model
 from .common import add_json, note, path, print_json, registry
-from .manifest_options import add_manifest_options
-from .run_options import add_option, add_options, add_set, config_of
+from .run_options import add_corpus, add_option, add_options, add_set, config_of
 
 SHARING = (
     "The folder holds what the model learnt: an SVM keeps some training samples' features, and a "
@@ -18,11 +17,9 @@ SHARING = (
 
 
 def configure(parser: ArgumentParser) -> None:
+    add_corpus(parser, "--task")
     group = parser.add_argument_group("what to train")
     add = group.add_argument
-    corpus = group.add_mutually_exclusive_group(required=True)
-    add_option(corpus, "task", help="see `bench list tasks`")
-    add_option(corpus, "manifest")
     add_option(group, "model", required=True, help="see `bench list models`")
     add("--out", required=True, type=path, metavar="DIR", help="new, empty, or an earlier model's")
     add_option(group, "protocol", help="whose samples to train on (default: the task's first)")
@@ -30,7 +27,6 @@ def configure(parser: ArgumentParser) -> None:
     add_set(group, "a parameter; see `bench info MODEL`")
     add("--include-test", action="store_true", help="train on the official test set too")
     add_options(group, "profile", "data", "transcripts", "transcriber", "device")
-    add_manifest_options(parser)
     add_json(parser)
     parser.set_defaults(handler=fit)
 

@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
+from ..api.choose import one_task
 from ..errors import plural
 from ..escaping import visible
 from ..importing.importing import import_run
@@ -10,13 +11,13 @@ from ..results.scores import score_run
 from ..results.statistics.chance import chance_of_run
 from ..results.store import Store
 from .common import add_json, note, path, print_json, print_table, registry
-from .run_options import add_options
+from .run_options import add_corpus, add_options, config_of
 
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("table", type=path, help="id, and p_CLASS for each class or prediction; optionally seed")
-    add("--task", required=True)
+    add_corpus(parser, "--task")
     add("--name", required=True, metavar="ROW", help="the row's name on a board")
     add("--protocol", help="the one given to `bench data splits` (default: the task's first)")
     add("--deterministic", action="store_true", help="no seed changes it, so one gets a verdict")
@@ -28,13 +29,14 @@ def configure(parser: ArgumentParser) -> None:
 
 def import_table(args: Namespace) -> None:
     plugins = registry()
+    task, config = one_task(config_of(args))
     run = import_run(
         args.table,
-        plugins.tasks[args.task],
+        task,
         args.name,
         Store(args.results),
-        protocol=args.protocol,
-        data=args.data,
+        protocol=config.protocol,
+        data=config.data,
         deterministic=args.deterministic,
         extra_training_data=args.extra_training_data,
     )

@@ -20,6 +20,13 @@ def add_manifest_options(parser: ArgumentParser) -> None:
         help="columns of precomputed features: names or globs, separated by commas",
     )
     add(
+        "--ignore-columns",
+        type=name_list,
+        default=(),
+        metavar="NAMES",
+        help="columns not to read: names or globs, separated by commas",
+    )
+    add(
         "--eeg-channels",
         type=name_list,
         default=(),
@@ -53,6 +60,7 @@ def manifest_options(args: Namespace) -> ManifestOptions:
         positive=args.positive,
         encoding=args.encoding,
         chat_speaker=args.chat_speaker,
+        ignore_columns=args.ignore_columns,
     )
 
 

@@ -5,7 +5,7 @@ from functools import reduce
 from typing import Any
 
 from ..data.dialogues import DIALOGUE_INPUTS
-from ..data.manifest.options import INPUT_ROLES, ManifestOptions, flag
+from ..data.manifest.options import INPUT_ROLES, TIME_ROLES, ManifestOptions, flag
 from ..errors import BenchError, UnavailableError
 from ..escaping import visible
 from ..saved.card import NOTICE, Card, read_card
@@ -18,7 +18,7 @@ from .common import note, path, print_json, print_table, registry
 from .manifest_options import name_list, sampling_rate
 from .run_options import add_set
 
-COLUMNS = (*INPUT_ROLES, "id", *DIALOGUE_INPUTS)
+COLUMNS = (*INPUT_ROLES, "id", *TIME_ROLES, *DIALOGUE_INPUTS)
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -72,6 +72,8 @@ def add_inputs(parser: ArgumentParser) -> None:
         help="of plain text; other formats are resampled",
     )
     add("--encoding", metavar="NAME", help="of text that is not Unicode (default: cp1252)")
+    add("--chat-speaker", metavar="CODE", help="whose words to read from .cha files, such as CHI")
+    add("--ignore-columns", type=name_list, default=(), metavar="NAMES", help="of the manifest")
     add("--transcripts", type=path, metavar="PATH", help="your own: a table, or .txt/.cha files")
     add("--transcriber", metavar="WHISPER", help="a Hub name or folder (default: as in training)")
 
@@ -91,6 +93,8 @@ def read_cases(args: Namespace, card: Card) -> list[Case]:
         eeg_channels=args.eeg_channels,
         eeg_rate=args.eeg_rate,
         encoding=args.encoding,
+        chat_speaker=args.chat_speaker,
+        ignore_columns=args.ignore_columns,
     )
     if options.columns and not args.manifest:
         raise BenchError("The options that name columns need --manifest.")

@@ -35,6 +35,15 @@ def add_options(parser: _ActionsContainer, *names: str) -> None:
         add_option(parser, name)
 
 
+def add_corpus(parser: ArgumentParser, task: str) -> None:
+    """Add the choice of a manifest or a task, which is `task`: "--task", or "task" for a word."""
+    corpus = parser.add_mutually_exclusive_group(required=True)
+    words = None if task.startswith("-") else "?"
+    corpus.add_argument(task, nargs=words, metavar="TASK", help="see `bench list tasks`")
+    add_option(corpus, "manifest")
+    add_manifest_options(parser)
+
+
 def add_set(parser: _ActionsContainer, summary: str) -> None:
     add_option(parser, "set", help=summary)
 

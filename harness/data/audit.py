@@ -71,7 +71,7 @@ def audit_corpus(loaded: Sequence[tuple[Protocol, Dataset]]) -> Audit:
             for name in dataset.task.inputs
             if name in MODALITIES and (length := MODALITIES[name].length)
         },
-        duplicates=_duplicates(dataset.samples),
+        duplicates=_duplicates(dataset),
         leaks={protocol.name: _leak(own, protocol) for protocol, own in loaded},
     )
 
@@ -84,15 +84,18 @@ def _lengths(dataset: Dataset, name: str, length: Length) -> Lengths:
     return Lengths(unit, _spread(lengths), by_class)
 
 
-def _duplicates(samples: Sequence[Sample]) -> list[Duplicate]:
-    in_order = sorted(samples, key=lambda sample: (len(sample.origin), sample.origin))  # 9, then 10
+def _duplicates(dataset: Dataset) -> list[Duplicate]:
+    keys = duplicate_keys(dataset.samples) if dataset.task.infer_groups else dataset.ties.tolist()
+    in_order = sorted(  # 9, then 10
+        zip(dataset.samples, keys, strict=True), key=lambda p: (len(p[0].origin), p[0].origin)
+    )
     return [
         Duplicate(
             [copy.origin for copy in copies],
             [copy.target for copy in copies],
             _has_several_labels(copies),
         )
-        for copies in _group_by(in_order, duplicate_keys(in_order))
+        for copies in _group_by(*zip(*in_order, strict=True))
         if len(copies) > 1
     ]
 

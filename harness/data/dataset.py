@@ -14,7 +14,7 @@ from ..digests import digest
 from ..errors import BenchError, Problems
 from ..specs.task import Target, TaskSpec
 from .dialogues import anonymised, dialogue_input_error
-from .groups import connected_components, group_links, tie_links
+from .groups import connected_components, sample_links
 from .inputs import Examples
 from .samples import Label, Sample
 
@@ -36,10 +36,8 @@ class Dataset:
         self.scorable = np.array([sample.only != "train" for sample in self.samples])
         # `groups` are what a grouped protocol keeps on one side of a split, and `ties` what every
         # protocol does. Each is named after its first sample.
-        ids, tied = np.array(self.ids), tie_links(self.samples)
-        links = [
-            {**own, **group_links(sample)} for own, sample in zip(tied, self.samples, strict=True)
-        ]
+        ids = np.array(self.ids)
+        tied, links = sample_links(self.samples, infer=task.infer_groups)
         self.groups = ids[connected_components(links)]
         has_ties = any(sample.only or sample.tie for sample in self.samples)
         self.ties = ids[connected_components(tied)] if has_ties else ids

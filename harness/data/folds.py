@@ -14,6 +14,7 @@ from ..specs.task import Protocol
 from .dataset import Dataset
 
 REGRESSION_STRATA = 4
+LOPSIDED = 2  # times its share of the samples, in one of k folds
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +55,12 @@ def make_folds(dataset: Dataset, protocol: Protocol, *, develop: bool = False) -
             folds.append(Fold(train, held[dataset.learnable[held]], test))
     _check(dataset, protocol, folds)
     return folds
+
+
+def are_lopsided(folds: Sequence[Fold], protocol: Protocol) -> bool:
+    """Whether folds that should be of one size are far from it, because of a large group."""
+    sizes = [len(fold.test) for fold in folds]
+    return protocol.scheme == "k_fold" and max(sizes) * len(sizes) > LOPSIDED * sum(sizes)
 
 
 def digest_folds(dataset: Dataset, folds: Sequence[Fold]) -> str:

@@ -1,6 +1,7 @@
 """Which samples must stay on one side of a split."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from typing import Any
 
 from ..cache.input_digest import digest_input
 from ..digests import digest
@@ -10,8 +11,6 @@ from .samples import Sample
 
 RECORDINGS = [name for name, modality in MODALITIES.items() if modality.is_recording]
 STOCK_PHRASE = 50  # characters: a shorter turn may repeat without being a copy
-
-_COPY_KEYS = {name: each.copy_key for name, each in MODALITIES.items() if each.copy_key}
 
 Links = Mapping[str, str | None]  # by kind: samples with the same name are linked
 
@@ -31,20 +30,34 @@ def duplicate_keys(samples: Sequence[Sample]) -> list[str]:
     ]
 
 
-def tie_links(samples: Sequence[Sample]) -> list[Links]:
-    """Links between samples that hold the same words or sound, in whole or in part."""
-    copies = zip(samples, duplicate_keys(samples), strict=True)
-    return [{"content": key, "tie": sample.tie} for sample, key in copies]
+def sample_links(samples: Sequence[Sample], *, infer: bool) -> tuple[list[Links], list[Links]]:
+    """What links samples of the same words or sound; and that, with the same person or dialogue."""
+    ties: list[Links] = [{"tie": sample.tie} for sample in samples]
+    if infer:
+        ties = [
+            {**own, "content": key} for own, key in zip(ties, duplicate_keys(samples), strict=True)
+        ]
+    return ties, [
+        {**own, "group": sample.group, **{name: sample.inputs.get(name) for name in NAMES if infer}}
+        for own, sample in zip(ties, samples, strict=True)
+    ]
 
 
-def group_links(sample: Sample) -> Links:
-    """Links between samples of the same person or dialogue."""
-    return {"group": sample.group, **{name: sample.inputs.get(name) for name in NAMES}}
+def connected_components(links: Sequence[Mapping[Any, Hashable]]) -> list[int]:
+    """For each row, the first row that a chain of equal names, each of one kind, leads to."""
+    first_with: dict[Hashable, int] = {}
+    pairs = (
+        (first_with.setdefault((kind, name), row), row)
+        for row, own in enumerate(links)
+        for kind, name in own.items()
+        if name is not None
+    )
+    return linked_components(len(links), pairs)
 
 
-def connected_components(links: Sequence[Links]) -> list[int]:
-    """For each row, the first row of its connected component (union-find)."""
-    parent = list(range(len(links)))
+def linked_components(count: int, pairs: Iterable[tuple[int, int]]) -> list[int]:
+    """For each of `count` rows, the first row of its connected component (union-find)."""
+    parent = list(range(count))
 
     def find(row: int) -> int:
         while parent[row] != row:
@@ -52,18 +65,15 @@ def connected_components(links: Sequence[Links]) -> list[int]:
             row = parent[row]
         return row
 
-    first_with: dict[tuple[str, str], int] = {}
-    for row, own in enumerate(links):
-        for kind, name in own.items():
-            if name is not None:
-                earlier, later = sorted([find(first_with.setdefault((kind, name), row)), find(row)])
-                parent[later] = earlier
-    return [find(row) for row in range(len(links))]
+    for one, other in pairs:
+        earlier, later = sorted([find(one), find(other)])
+        parent[later] = earlier
+    return [find(row) for row in range(count)]
 
 
 def _content_key(sample: Sample) -> str:
     inputs = {name: value for name, value in sample.inputs.items() if name not in DIALOGUE_INPUTS}
     contents = {name: inputs[name] for name in RECORDINGS if name in inputs}
-    if not contents:
-        contents = {name: key(inputs[name]) for name, key in _COPY_KEYS.items() if name in inputs}
+    if not contents and "text" in inputs:
+        contents = {"text": inputs["text"].casefold().split()}
     return digest({name: digest_input(value) for name, value in (contents or inputs).items()})

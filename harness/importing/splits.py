@@ -13,10 +13,10 @@ from ..escaping import csv_text
 ID_PREFIX = "id_"
 PARTS = "train", "validation", "test"
 
-_ORIGIN = re.compile(r"(?P<file>.*?)(, row (?P<row>\d+))?", re.DOTALL)
+_ORIGIN = re.compile(r"(?P<file>.*?)(,? row (?P<row>\d+))?", re.DOTALL)
 
 
-def splits_csv(dataset: Dataset, folds: Sequence[Fold]) -> str:
+def splits_csv(dataset: Dataset, folds: Sequence[Fold], caveats: Sequence[str] = ()) -> str:
     """A line for each sample, in the corpus's order, with its part in every fold."""
     parts = np.empty((len(dataset), len(folds)), dtype=object)
     for number, fold in enumerate(folds):
@@ -36,6 +36,8 @@ def splits_csv(dataset: Dataset, folds: Sequence[Fold]) -> str:
     ]
     lines.sort(key=lambda line: (line[1], line[2] or 0))
     header = ["id", "file", "row", "group", "label", *map("fold_{}".format, range(len(folds)))]
+    if caveats:
+        header, lines = [*header, "notes"], [[*line, "; ".join(caveats)] for line in lines]
     return csv_text([header, *lines])
 
 

@@ -120,6 +120,7 @@ class RunRecord(Frozen):
     main_metric: str
     access: Access
     synthetic: bool
+    caveats: tuple[str, ...] = ()  # of the data and its split
     n_samples: int
     seeds: int  # how many were last asked for
     truth: list[Truth]  # by fold

@@ -51,7 +51,8 @@ class Run:
         }
         tuned = self.record.tuning.labels if self.record.tuning else []
         one_class = _one_class(by_seed) if self.record.target.classes else []
-        return [*(label for label, true in applies.items() if true), *one_class, *tuned]
+        true = [label for label, is_true in applies.items() if is_true]
+        return [*true, *self.record.caveats, *one_class, *tuned]
 
     @property
     def unranked_because(self) -> str | None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ..data.dataset import Dataset
-from ..data.folds import Fold, digest_folds, make_folds
+from ..data.folds import Fold, are_lopsided, digest_folds, make_folds
 from ..data.loading import load_dataset
 from ..results.records import Identity, RunRecord, Split, Truth
 from ..specs.task import Protocol, TaskSpec
@@ -39,6 +39,11 @@ class PreparedTask:
             for test in (examples.take(fold.test) for fold in self.folds)
         ]
 
+    @property
+    def caveats(self) -> tuple[str, ...]:
+        lopsided = ["lopsided folds"] if are_lopsided(self.folds, self.protocol) else []
+        return (*self.task.caveats, *lopsided)
+
     def identity(self, **of_model: Any) -> Identity:
         """The identity of a run on this data, given the fields that describe its model."""
         return Identity(
@@ -60,6 +65,7 @@ class PreparedTask:
             main_metric=self.task.main_metric,
             access=self.task.corpus.access,
             synthetic=self.dataset.synthetic,
+            caveats=self.caveats,
             n_samples=len(self.dataset),
             truth=self.truth,
             **of_model,

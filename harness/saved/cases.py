@@ -10,6 +10,7 @@ from typing import Any
 from ..data.dialogues import DIALOGUE_INPUTS
 from ..data.manifest.columns import Columns, find_columns
 from ..data.manifest.inputs import read_inputs
+from ..data.manifest.names import TIMES
 from ..data.manifest.options import INPUT_ROLES, ManifestOptions
 from ..data.manifest.paths import Folder
 from ..data.manifest.rows import sample_rows
@@ -68,6 +69,8 @@ def manifest_cases(source: str, card: Card, options: ManifestOptions) -> list[Ca
     roles = {*needed, *["audio"] * ("text" in needed and "text" not in found.by_role)}
     if roles & {"dialogue", "turn_order"}:
         roles |= {"dialogue", "turn_order"}
+    if any(role in MODALITIES and MODALITIES[role].cut for role in roles):
+        roles |= TIMES.keys()
     features = (layout.feature_columns or found.features) if "features" in needed else ()
     if len(features) > 1 and not layout.feature_columns:
         raise BenchError("The model's features have no names: give them as one column of lists.")

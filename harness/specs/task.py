@@ -195,6 +195,11 @@ class TaskSpec(Spec):
         Keyword arguments for the loader.
     params
         The loader's options that a user may set after a protocol's name.
+    infer_groups
+        Whether copies, and samples with the same speaker or dialogue, are kept together as well
+        as those that the loader gives one `group` or `tie`.
+    caveats
+        A few words each, which are stored with its runs and shown beside their scores.
 
     Examples
     --------
@@ -212,6 +217,8 @@ class TaskSpec(Spec):
     loader: Implementation
     options: dict[str, Any] = Field(default_factory=dict)
     params: type[Params] = Params
+    infer_groups: bool = True
+    caveats: tuple[str, ...] = ()
 
     @model_validator(mode="after")
     def _check_dialogue(self) -> Self:

@@ -17,6 +17,7 @@ NO_VALUE = {"na", "n/a", "n.a.", "nan", "<na>", "null", "unknown", "missing", "?
 # Not codes such as 0 and 1: corpora do not agree on what they mean.
 GENDERS = dict.fromkeys(["f", "female", "woman"], "female")
 GENDERS |= dict.fromkeys(["m", "male", "man"], "male")
+_NUMBER = re.compile(r"[+-]?[\d.,]*\d(e[+-]?\d+)?")
 _ROUNDED = re.compile(r"\d[.,]\d+e\+\d+")
 _THOUSANDS_POINT = re.compile(r"[+−-]?[1-9]\d{0,2}\.\d{3}")
 # Not 1,000, which may be a thousand.
@@ -38,6 +39,11 @@ def spelling(cell: str) -> str:
     if _PLAIN_NUMBER.fullmatch(name):
         return f"{Decimal(name.replace(',', '.')).normalize() + 0:f}"
     return name
+
+
+def is_number(name: str) -> bool:
+    """Whether a canonical spelling is that of a number."""
+    return bool(_NUMBER.fullmatch(name))
 
 
 def read_names(

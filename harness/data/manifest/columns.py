@@ -1,26 +1,19 @@
 """Which column of a manifest holds what."""
 
 import re
-from collections.abc import Container, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Container, Mapping, Sequence
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 
 from ...errors import listed
 from ..dialogues import DIALOGUE_INPUTS
-from .options import ALL_ROLES, INPUT_ROLES, ROLES, ManifestOptions, flag
+from ..modalities import MODALITIES
+from .names import BOOKKEEPING, FEATURE, GROUP, PERSON, TIMES
+from .options import ALL_ROLES, INPUT_ROLES, ROLES, TIME_ROLES, ManifestOptions, flag
 from .table import Findings, Manifest
 
 _ATTRIBUTES = ("gender", "sex", "age", "age_group")
-_FEATURE = re.compile(r"features?|(f|x|feat|feature)[ _.-]?\d+|(feat|feature)[ _.-].+")
-_PERSON = re.compile(
-    r"(group|speaker|spk|subject|subj|participant|patient|person|author|user|client)"
-    r"([ _.-]?(id|no|nr|number|name|code))?"
-)
-# Not measurements, though they are often numbers. No glob takes them for features.
-_BOOKKEEPING = re.compile(
-    r"(.*[ _.-])?(id|label|labels|class|target|diagnosis|dx|split|fold)|(label|target)[ _.-].*"
-    r"|y|#|no\.?|nr|row|idx|index|file|filename|name|path|unnamed: \d+|__index_level_\d+__"
-)
+_YES_OR_NO = {"0", "1", "y", "n", "yes", "no", "true", "false"}
 
 
 @dataclass(frozen=True)
@@ -28,11 +21,17 @@ class Columns:
     by_role: Mapping[str, str]  # only the roles that the manifest has
     features: tuple[str, ...]  # in order of name, so that moving a column changes nothing
     attributes: tuple[str, ...] = ()  # they describe the speaker, for `bench analyze`
+    people: tuple[str, ...] = ()  # those that name the person, by their own names
+    unread: tuple[str, ...] = ()  # without those that the user ignores
 
     @property
     def inputs(self) -> tuple[str, ...]:
         roles = (role for role in INPUT_ROLES if role in self.by_role)
         return (*roles, *(["features"] if self.features else []))
+
+    @property
+    def recordings(self) -> tuple[str, ...]:
+        return _recordings(self.by_role)
 
     @property
     def dialogue_inputs(self) -> tuple[str, ...]:
@@ -44,6 +43,7 @@ def find_columns(
 ) -> Columns:
     """Only a `labelled` manifest must have a label column."""
     has = f"The columns are {listed(manifest.columns)}"
+    manifest, ignored = _without_ignored(manifest, options, findings)
     for role in ALL_ROLES:
         needed = role in options.columns or (labelled and role == "label")
         if needed and (name := options.column(role)) not in manifest.columns:
@@ -56,15 +56,18 @@ def find_columns(
 
     unassigned = [name for name in manifest.columns if name not in by_role.values()]
     if labelled and "group" not in by_role and "group" not in options.columns:
-        by_role |= _person_as_group(unassigned, findings)
+        by_role |= _one("group", [*filter(GROUP.fullmatch, unassigned)], findings)
     by_role |= _dialogue_roles(manifest, by_role, options, findings)
-    if "speaker" in by_role:
-        by_role.setdefault("group", by_role["speaker"])
+    by_role |= _time_roles(manifest, by_role, unassigned, options, findings)
     for role in (*INPUT_ROLES, *DIALOGUE_INPUTS, "split", "group"):
         if role in by_role and by_role[role] == by_role.get("label"):
             findings.add(f"the column {by_role[role]!r} cannot be both the label and the {role}")
     attributes = tuple(name for name in _ATTRIBUTES if name in unassigned)
-    columns = Columns(by_role, _features(manifest, by_role, options, findings), attributes)
+    features = _features(manifest, by_role, options, findings)
+    people = _people(manifest, by_role, {*unassigned} - {*features})
+    read = {*by_role.values(), *features, *people}
+    unread = tuple(name for name in unassigned if name not in read and name not in attributes)
+    columns = Columns(by_role, features, attributes, people, unread)
     if not columns.inputs and not options.features and not options.columns.keys() & {*INPUT_ROLES}:
         findings.add(
             f"there is no {_either(INPUT_ROLES)} column. "
@@ -77,11 +80,10 @@ def find_columns(
         findings.notes.append(f"Feature columns: {listed(columns.features)}.")
     if in_dialogue := [by_role[role] for role in columns.dialogue_inputs]:
         findings.notes.append(f"Columns for models that read dialogues: {listed(in_dialogue)}.")
-    read = {*by_role.values(), *columns.features}
     if described := [name for name in attributes if name not in read]:
         findings.notes.append(f"Columns for `bench analyze` alone: {listed(described)}.")
-    if unread := [name for name in unassigned if name not in read and name not in attributes]:
-        findings.notes.append(f"Columns not read: {listed(unread)}.")
+    if unread or ignored:
+        findings.notes.append(f"Columns not read: {listed([*unread, *ignored])}.")
     return columns
 
 
@@ -91,6 +93,27 @@ def names_an_input(name: str, options: ManifestOptions) -> bool:
 
 def _either(names: Sequence[str]) -> str:
     return f"{', '.join(names[:-1])} or {names[-1]}"
+
+
+def _one(role: str, names: Sequence[str], findings: Findings) -> dict[str, str]:
+    if len(names) > 1:
+        findings.add(f"{listed(names)} could each be the {role}: leave one with --ignore-columns")
+    return {role: names[0]} if names else {}
+
+
+def _without_ignored(
+    manifest: Manifest, options: ManifestOptions, findings: Findings
+) -> tuple[Manifest, list[str]]:
+    ignored = []
+    for pattern in options.ignore_columns:
+        ignored += (found := [name for name in manifest.columns if _matches(name, pattern)])
+        if not found:
+            findings.add(f"--ignore-columns {pattern} matches none of {listed(manifest.columns)}")
+    return replace(manifest, columns=[n for n in manifest.columns if n not in ignored]), ignored
+
+
+def _recordings(by_role: Mapping[str, str]) -> tuple[str, ...]:
+    return tuple(by_role[r] for r in INPUT_ROLES if r in by_role and MODALITIES[r].is_recording)
 
 
 def _find_roles(
@@ -126,9 +149,52 @@ def _dialogue_roles(
     return named
 
 
+def _time_roles(
+    manifest: Manifest,
+    by_role: Mapping[str, str],
+    unassigned: Sequence[str],
+    options: ManifestOptions,
+    findings: Findings,
+) -> dict[str, str]:
+    """The columns that say which part of its recording a row is: a start, and an end or length."""
+    named = {role: options.column(role) for role in TIME_ROLES if role in options.columns}
+    if not (recordings := _recordings(by_role)):
+        if named:
+            findings.add("a start and an end cut audio or EEG, and the manifest has neither")
+        return {}
+    candidates = {
+        role: [named[role]] if role in named else [*filter(pattern.fullmatch, unassigned)]
+        for role, pattern in TIMES.items()
+    }
+    found = _one("start", candidates["start"], findings)
+    other = "end" if candidates["end"] else "duration"
+    if found or other == "end":
+        found |= _one(other, candidates[other], findings)
+    if len(found) == 2:
+        return found
+    files = [row[recordings[0]] for row in manifest.rows]
+    if named or (found.keys() & {*TIME_ROLES} and len({*files}) < len(files)):
+        lacking = "end" if "start" in found else "start"
+        findings.add(f"the rows' parts have no {lacking}: name its column with {flag(lacking)}")
+    return {}
+
+
+def _people(
+    manifest: Manifest, by_role: Mapping[str, str], unassigned: Collection[str]
+) -> tuple[str, ...]:
+    """Left unread, a column such as `speaker` would put one person on both sides of a split."""
+    candidates = {*unassigned, *(by_role[role] for role in ("group", "id") if role in by_role)}
+    people = {
+        name
+        for name in filter(PERSON.fullmatch, candidates)
+        if not all(row[name].lower() in _YES_OR_NO for row in manifest.rows)  # as "patient" may be
+    }
+    return tuple(sorted({*people, *filter(None, [by_role.get("speaker")])}))
+
+
 def _is_feature(name: str, options: ManifestOptions) -> bool:
     if not options.features:
-        return bool(_FEATURE.fullmatch(name))
+        return bool(FEATURE.fullmatch(name))
     return any(_matches(name, pattern) for pattern in options.features)
 
 
@@ -137,18 +203,10 @@ def _matches(name: str, pattern: str) -> bool:
     return fnmatchcase(name, pattern.lower().replace("[", "[[]"))
 
 
-def _person_as_group(unassigned: list[str], findings: Findings) -> dict[str, str]:
-    """Left unread, a column such as `speaker` would put one person on both sides of a split."""
-    people = [name for name in unassigned if _PERSON.fullmatch(name)]
-    if len(people) > 1:
-        findings.add(f"{listed(people)} could each be the group: choose with --group-column")
-    return {"group": people[0]} if people else {}
-
-
 def _features(
     manifest: Manifest, by_role: Mapping[str, str], options: ManifestOptions, findings: Findings
 ) -> tuple[str, ...]:
-    named = {pattern.lower() for pattern in options.features}
+    named = options.named_features
     for role, name in by_role.items():
         if name in named:
             findings.add(f"the column {name!r} cannot be both the {role} and a feature")
@@ -156,7 +214,7 @@ def _features(
         name
         for name in manifest.columns
         if _is_feature(name, options) and name not in by_role.values()
-        if name in named or not (_BOOKKEEPING.fullmatch(name) or _PERSON.fullmatch(name))
+        if name in named or not BOOKKEEPING.fullmatch(name)
     ]
     for pattern in sorted(named.difference(by_role.values(), features)):
         if not any(_matches(name, pattern) for name in features):

@@ -1,6 +1,7 @@
 """A manifest's dialogues: who speaks in which, and in what order."""
 
 import math
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -17,13 +18,30 @@ def read_dialogue_inputs(
     column = columns.by_role
     values: dict[str, Mapping[ManifestRow, Any]] = {}
     if "dialogue" in column:
-        values["dialogue"] = dialogues = read_names(rows, column["dialogue"], findings)
+        values["dialogue"] = dialogues = _dialogues(rows, column, findings)
         values["turn_order"] = _turn_orders(rows, column["turn_order"], dialogues, findings)
     if "speaker" in column:
         values["speaker"] = read_names(rows, column["speaker"], findings)
     if "gender" in column:
         values["gender"] = _genders(rows, column["gender"], findings)
     return values
+
+
+def _dialogues(
+    rows: Sequence[ManifestRow], column: Mapping[str, str], findings: Findings
+) -> dict[ManifestRow, str]:
+    names = read_names(rows, column["dialogue"], findings)
+    if "split" not in column:
+        return names
+    # As in MELD, each split may number its dialogues afresh. Then they begin in several splits.
+    splits_of = defaultdict(set)
+    for row, name in names.items():
+        splits_of[name, spelling(row[column["turn_order"]])].add(spelling(row[column["split"]]))
+    shared = {name for (name, _), splits in splits_of.items() if len(splits) > 1}
+    if len(shared) < 2:
+        return names
+    findings.notes.append(f"Each {column['split']} numbers its own dialogues.")
+    return {row: f"{name} of {spelling(row[column['split']])}" for row, name in names.items()}
 
 
 def _turn_orders(

@@ -1,31 +1,23 @@
 """A manifest's labels, and the target that they define."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from ...errors import listed, plural
+from ...errors import listed
 from ...specs.task import Target
 from ..samples import Label
-from .cells import read_names, read_numbers, spelling
+from .cells import is_number, read_names, read_numbers, spelling
+from .names import SCALE
 from .options import ManifestOptions
+from .positive import choose_positive
 from .table import Findings, ManifestRow
 
 MAX_NUMBERED_CLASSES = 10  # with more different numbers, they are more likely measurements
 
 _DIGITS = 9  # significant digits kept: spreadsheets change later ones
-_NUMBER = re.compile(r"[+-]?[\d.,]*\d(e[+-]?\d+)?")
-_OPPOSITES = [
-    ("0", "1"),
-    ("-1", "1"),
-    ("false", "true"),
-    ("no", "yes"),
-    ("n", "y"),
-    ("negative", "positive"),
-    ("neg", "pos"),
-]
-_HEALTHY = re.compile(r"(healthy[ _-]?)?controls?|healthy|normal|hc|cc|cn|ctrl")
+_LIST_MARKS = re.compile(r"""[][(){}'"]""")
 
 
 @dataclass(frozen=True)
@@ -50,53 +42,56 @@ def read_labels(
         return Labels(dict(zip(rows, rounded, strict=True)), {})
 
     names = read_names(rows, column, findings)
+    if lists := _lists(names, column):
+        if options.kind is None:
+            findings.add(
+                f"{column} has lists such as {listed([*map(repr, lists[:3])])}, and a sample has "
+                "one label. If each list is a class, add --classification; if they are numbers "
+                "with decimal commas, --regression"
+            )
+        names = {
+            row: row[column] if row[column] in lists and is_number(name) else name
+            for row, name in names.items()
+        }
     rows_by_class = defaultdict(list)
     for row, name in names.items():
         rows_by_class[name].append(row)
-    numbered = sum(bool(_NUMBER.fullmatch(name)) for name in rows_by_class)
-    if numbered > MAX_NUMBERED_CLASSES and options.kind is None:
+    numbered = [*filter(is_number, rows_by_class)]
+    if options.kind is None and not lists and _look_measured(numbered, column):
         findings.add(
-            f"{column} has {numbered} different numbers: add --regression to predict the number, "
-            "or --classification if each is a class"
+            f"{column} has {len(numbered)} different numbers: add --regression to predict the "
+            "number, or --classification if each is a class"
         )
         return Labels(names, {})
     classes = sorted(rows_by_class, key=lambda name: (len(name) if name.isdecimal() else 0, name))
     if len(classes) == 1:
         findings.add(f"{column} is {classes[0]!r} in every row, so there is nothing to learn")
-    positive = _positive(classes, column, options.positive, findings)
+    positive = choose_positive(classes, column, options.positive, findings)
     return Labels(names, {name: rows_by_class[name] for name in classes}, positive)
 
 
-def _positive(
-    classes: Sequence[str], column: str, given: str | None, findings: Findings
-) -> str | None:
-    if given is not None:
-        if len(classes) != 2 or spelling(given) not in classes:
-            findings.add(
-                f"--positive {given} must be one of exactly two classes, but {column} has "
-                f"{plural(len(classes), 'value')}: {listed(classes)}"
-            )
-        return spelling(given)
-    if len(classes) != 2:
-        return None
-    evident = [
-        disorder
-        for healthy, disorder in (classes, classes[::-1])
-        if _means_absence(healthy, disorder, column)
-    ]
-    if len(evident) != 1:
-        findings.notes.append(
-            f"It is not evident whether {classes[0]!r} or {classes[1]!r} is the disorder, so "
-            "precision, recall, f1 and specificity are left out. Name it with --positive."
-        )
-        return None
-    findings.notes.append(f"The positive class is {evident[0]!r}; --positive changes it.")
-    return evident[0]
+def _lists(names: Mapping[ManifestRow, str], column: str) -> list[str]:
+    """The cells that hold several classes, such as "sad;angry" or "0,2"."""
+    name_of = {row[column]: name for row, name in names.items()}
+    items = {cell: re.split(r"[,;|]", _LIST_MARKS.sub("", cell)) for cell in name_of}
+    classes = {spelling(own[0]) for own in items.values() if len(own) == 1}
+    several = [cell for cell, own in items.items() if len(own) > 1]
+    if all(re.fullmatch(r"-?\d+,[05]", cell) for cell in several):
+        return []  # whole and half points
+    with_comma = Counter(name_of[cell] for cell in several if is_number(name_of[cell]))
+    return sorted(
+        cell
+        for cell in several
+        if classes.issuperset(map(spelling, items[cell])) or with_comma[name_of[cell]] > 1
+    )
 
 
-def _means_absence(healthy: str, disorder: str, column: str) -> bool:
-    """Whether the class `healthy` says that `disorder` is absent."""
-    if (healthy, disorder) in _OPPOSITES:
-        return not _HEALTHY.search(column)  # under "is_healthy", 1 is no disorder
-    negated = re.fullmatch(rf"(non|not|no)[ _-]?{re.escape(disorder)}", healthy)
-    return bool(negated or _HEALTHY.fullmatch(healthy)) and not _HEALTHY.fullmatch(disorder)
+def _look_measured(numbers: Sequence[str], column: str) -> bool:
+    """Whether they are more like a test's scores than like codes, which count from 0 or 1."""
+    if len(numbers) <= 2:
+        return False
+    if len(numbers) > MAX_NUMBERED_CLASSES or (len(numbers) > 4 and SCALE.fullmatch(column)):
+        return True
+    whole = sorted(int(number) for number in numbers if number.removeprefix("-").isdecimal())
+    is_counted = len(whole) == len(numbers) and whole[-1] - whole[0] <= len(whole)
+    return not whole or whole[0] > 1 or (len(numbers) > 5 and not is_counted)

@@ -9,7 +9,8 @@ from ..modalities import MODALITIES
 
 INPUT_ROLES = tuple(name for name, modality in MODALITIES.items() if modality.read_file)
 ROLES = ("label", *INPUT_ROLES, "id", "group", "split")
-ALL_ROLES = (*ROLES, *DIALOGUE_INPUTS)
+TIME_ROLES = ("start", "end")
+ALL_ROLES = (*ROLES, *TIME_ROLES, *DIALOGUE_INPUTS)
 
 
 def flag(role: str) -> str:
@@ -43,6 +44,8 @@ class ManifestOptions:
         Unicode. By default Windows-1252.
     chat_speaker
         The code of the speaker whose words are read from CHAT transcripts, such as "CHI".
+    ignore_columns
+        Names and globs of columns that are not read, whatever they are called or hold.
 
     Examples
     --------
@@ -58,6 +61,12 @@ class ManifestOptions:
     positive: str | None = None
     encoding: str | None = None
     chat_speaker: str | None = None
+    ignore_columns: tuple[str, ...] = ()
+
+    @property
+    def named_features(self) -> set[str]:
+        """A column that is named in full is a feature, whatever it holds."""
+        return {name.lower() for name in self.features}
 
     def column(self, role: str) -> str:
         """The name of the column to look for, as tables give names: in lower case."""

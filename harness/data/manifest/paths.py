@@ -1,12 +1,22 @@
 """Finding the files that a manifest names, also if it was written on another system."""
 
+import re
 import unicodedata
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path, PureWindowsPath
 
 from ...errors import BenchError
 
 _LONGEST_PATH = 1024
+_CELLS_TRIED = 200
+_EXTENSION = r"\.[A-Za-z][A-Za-z\d]{1,7}"
+# A name with an extension; a path with one, and a few spaces; a path with a number in it.
+_PATH = re.compile(
+    rf"[\w.-]+{_EXTENSION}|(?=.*[/\\])(\S+ ){{0,3}}[^\s.]+{_EXTENSION}"
+    r"|(?=.*[A-Za-z].*\d)[!-.0-~]*[/\\][!-~]+"
+)
 
 
 class Folder:
@@ -32,6 +42,20 @@ class Folder:
         except OSError as error:
             raise BenchError(f"cannot be read: {error.strerror}") from error
         return path
+
+    def holds_paths(self, cells: Sequence[str], suffixes: tuple[str, ...]) -> bool:
+        """Whether most of the cells name files, of whatever kind, and whether or not they exist."""
+        spread = sorted(cells)[:: len(cells) // _CELLS_TRIED + 1]
+        paths = sum(
+            cell.lower().endswith(suffixes) or bool(_PATH.fullmatch(cell)) or self._has(cell)
+            for cell in spread
+        )
+        return 2 * paths > len(spread)
+
+    def _has(self, cell: str) -> bool:
+        with suppress(BenchError):
+            return bool(self.find(cell))
+        return False
 
     def _child(self, folder: Path, name: str) -> Path:
         if (folder / name).exists():

@@ -60,9 +60,11 @@ class Modality:
     is_recording
         Samples with recordings are copies if those are equal, whatever their other inputs.
     copy_key
-        Among samples without a recording, those with equal keys are copies.
+        What copies in a manifest have in common. By default, the value itself.
+    may_recur
+        Of a manifest's distinct copy keys, whether each may recur by chance, as "Okay." does.
     near_copies
-        Of a manifest's distinct values, the positions of pairs that are all but the same.
+        Of the others, the positions of pairs that are all but the same.
     cut
         The part of a value between a start and an end in seconds.
     length
@@ -79,6 +81,7 @@ class Modality:
     traits: Callable[[Any], Mapping[str, str | float]] | None = None
     is_recording: bool = False
     copy_key: Callable[[Any], Any] | None = None
+    may_recur: Callable[[Sequence[Any]], Sequence[bool]] | None = None
     near_copies: Callable[[Sequence[Any]], Iterable[tuple[int, int]]] | None = None
     cut: Callable[[Any, float, float], Any] | None = None
     length: Length | None = None

@@ -9,7 +9,9 @@ from ...errors import BenchError
 from ...io.chat import read_chat
 from ...io.text import read_text
 from ...io.turns import Turn
+from ...io.words import split_words
 from .modality import Length, Modality, ReadOptions
+from .text_copies import near_copies, stock_phrases, wording
 
 _WORDS_BY_CLASS = (
     "happy friend laugh hope garden sunny trust holiday",
@@ -51,8 +53,10 @@ TEXT = Modality(
     read_file=_read_file,
     suffixes=(".txt", ".cha"),
     read_cell=lambda cell: cell.replace("\N{NO-BREAK SPACE}", " "),
-    copy_key=lambda text: text.casefold().split(),
-    length=Length("words", lambda text: len(text.split())),
+    copy_key=wording,
+    may_recur=stock_phrases,
+    near_copies=near_copies,
+    length=Length("words", lambda text: len(split_words(text))),
 )
 SPOKEN = Modality(name="spoken", value_type=str, synthesise=_synthesise_spoken)
 TURNS = Modality(name="turns", value_type=Iterable, synthesise=_synthesise_turns)

@@ -35,14 +35,14 @@ def test_features_classify_whatever_their_scale(bench):
     runs = json.loads(out)["runs"]
 
     assert (status, len(runs)) == (0, 3)
-    assert "not by speaker" in err
+    assert "Nothing says who is who" in err
     for run in runs:
-        assert (run["task"], run["protocol"], run["n_samples"]) == ("own_study", "strict", 60)
+        assert (run["task"], run["protocol"], run["n_samples"]) == ("own_study", "k_fold", 60)
         assert run["metrics"]["f1"]["mean"] > 0.9
 
 
 def test_features_regress(bench):
-    rows = posts(60, mmse=lambda n: 20 + 5 * NOISE[n, 0], f1=lambda n: NOISE[n, 0])
+    rows = posts(60, mmse=lambda n: 20 + NOISE[n] @ [5, 0.5], f1=lambda n: NOISE[n, 0])
     line = "--model features_*,majority --label-column MMSE --regression --set trees=10 --json"
     *errors, floor = (
         run["metrics"]["rmse"]["mean"] for run in json.loads(bench(rows, line)[1])["runs"]

@@ -2,7 +2,6 @@ import pytest
 from manifests import posts
 
 from harness.data.folds import crossing, make_folds
-from harness.errors import BenchError
 
 
 def two(first, second):
@@ -44,7 +43,18 @@ def test_numbered_classes_are_in_order_however_written(load):
 
 @pytest.mark.parametrize(
     ("well", "ill"),
-    [("0", "1"), ("FALSE", "TRUE"), ("Healthy", "ad"), ("non-AD", "ad"), ("no", "yes")],
+    [
+        ("0", "1"),
+        ("FALSE", "TRUE"),
+        ("Healthy", "ad"),
+        ("non-AD", "ad"),
+        ("no", "yes"),
+        ("non_depressed", "depression"),
+        ("seizure_free", "seizure"),
+        ("without dementia", "dementia"),
+        ("normal", "abnormal"),
+        ("healthy", "not healthy"),
+    ],
 )
 def test_an_evident_positive_class_is_taken_and_told(load, well, ill):
     dataset, notes = load(two(ill, well))
@@ -53,7 +63,15 @@ def test_an_evident_positive_class_is_taken_and_told(load, well, ill):
 
 
 @pytest.mark.parametrize(
-    "classes", [("1", "2"), ("mci", "ad"), ("control", "healthy"), ("negative", "neutral")]
+    "classes",
+    [
+        ("1", "2"),
+        ("mci", "ad"),
+        ("control", "healthy"),
+        ("negative", "neutral"),
+        ("seizure_free", "not seizure_free"),
+        ("control", "non_depressed"),
+    ],
 )
 def test_no_other_positive_class_is_guessed(load, classes):
     dataset, notes = load(two(*classes))
@@ -62,9 +80,50 @@ def test_no_other_positive_class_is_guessed(load, classes):
     assert load(two(*classes), positive=classes[0].upper())[0].task.target.positive == classes[0]
 
 
-def test_one_under_a_column_of_health_is_no_disorder(load):
-    rows = posts(label=None, is_healthy=lambda n: n // 2 % 2)
-    assert load(rows, columns={"label": "is_healthy"})[0].task.target.positive is None
+@pytest.mark.parametrize(
+    ("positive", "columns"),
+    [
+        (
+            None,
+            "is_healthy non_depressed seizure_free SeizureFree NotDepressed no_mci in_remission",
+        ),
+        ("1", "depressed abnormal seizure nocturnal_seizures accuracy_low notes_flag"),
+    ],
+)
+def test_one_under_a_column_of_health_is_no_disorder(load, positive, columns):
+    for column in columns.split():
+        rows = posts(label=None, **{column: lambda n: n // 2 % 2})
+        assert load(rows, columns={"label": column})[0].task.target.positive == positive, column
+
+
+@pytest.mark.parametrize(
+    "cells", [("0", "2", "0,2", "0,20"), ("sad", "angry", "sad;angry"), ("[1]", "[2]", "[1, 2]")]
+)
+def test_lists_of_labels_are_refused_or_each_a_class(load, refusal, cells):
+    rows = posts(40, label=lambda n: cells[n % len(cells)])
+    assert "has lists such as" in refusal(rows)
+    assert load(rows, kind="classification")[0].task.target.width == len(cells)
+
+
+@pytest.mark.parametrize(
+    "cells", [("0", "0,5", "1", "2"), ("1", "1,5", "5"), ("ad, mild", "ad", "cn")]
+)
+def test_half_points_and_names_with_commas_are_no_lists(load, cells):
+    assert load(posts(40, label=lambda n: cells[n % len(cells)]))[0].task.target.width == len(cells)
+
+
+@pytest.mark.parametrize(
+    ("column", "numbers"),
+    [
+        ("label", range(22, 31)),
+        ("label", range(27, 31)),
+        ("phq9", range(8)),
+        ("y", [0, 4, 9, 13, 20, 27]),
+    ],
+)
+def test_a_few_scores_are_not_taken_for_classes(refusal, column, numbers):
+    rows = posts(60, **{"label": None} | {column: lambda n: numbers[n % len(numbers)]})
+    assert "add --regression" in refusal(rows, columns={"label": column})
 
 
 def test_labels_that_cannot_be_learnt(refusal):
@@ -103,16 +162,13 @@ def test_no_group_crosses_a_fold(load, column):
     assert f"keeps each {column.lower()} on one side (10 groups)" in notes
 
 
-def test_without_a_group_the_split_is_said_not_to_be_by_speaker(load):
-    assert "the split is not by speaker" in load(posts(group=None))[1]
-
-
 def test_long_numbers_stay_different_groups(load):
     assert len(set(load(posts(group=lambda n: 10**20 + n // 2))[0].groups)) == 10
 
 
 def test_a_doubtful_group(refusal):
-    assert "speaker, author could each" in refusal(posts(group=None, speaker=str, author=str))
+    crossed = posts(group=None, speaker=lambda n: n // 2, author=lambda n: (n + 1) // 2)
+    assert "each author and each speaker on one side joins 20 of the 20 rows" in refusal(crossed)
     assert "cannot be made from 2 groups" in refusal(posts(group=lambda n: n // 2 % 2))
 
 
@@ -135,8 +191,12 @@ def test_columns_under_other_names(load, refusal):
 def test_the_split_column_is_the_protocol(load):
     dataset, _ = load(posts(16, split=split))
     (fold,) = make_folds(dataset, dataset.task.protocol("given"))
-    groups = [sorted({dataset.samples[row].group for row in part}) for part in fold.parts]
-    assert groups == [["0", "1", "2", "3"], ["4", "5", "6"], ["7"]]
+    groups = [{dataset.samples[row].origin.split()[-1] for row in part} for part in fold.parts]
+    assert [sorted(map(int, rows)) for rows in groups] == [
+        [*range(2, 10)],
+        [*range(10, 16)],
+        [16, 17],
+    ]
 
 
 def test_a_group_on_both_sides_is_refused_unless_the_split_is_set_aside(load, refusal):
@@ -144,14 +204,6 @@ def test_a_group_on_both_sides_is_refused_unless_the_split_is_set_aside(load, re
     rows[1] |= {"split": "test", "group": "0.0"}
     assert "'0' is on both sides of the split, in train (row 2) and test (row 3)" in refusal(rows)
     assert load(rows, protocol="strict")[0].fingerprint == load(posts())[0].fingerprint
-
-
-def test_copies_on_both_sides_are_refused(load):
-    rows = posts(16, split=split, group=None)
-    rows[15]["text"] = rows[2]["text"].upper()
-    dataset, _ = load(rows)
-    with pytest.raises(BenchError, match=r"m.csv row 17, .*m.csv row 4"):
-        make_folds(dataset, dataset.task.protocol())
 
 
 def test_a_doubtful_split(refusal):

@@ -1,0 +1,144 @@
+"""What gives a manifest's labels away, though it is no sign of the disorder."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from ...errors import listed
+from ..modalities import MODALITIES
+from .association import predicts
+from .columns import Columns
+from .grouping import Names
+from .labels import Labels
+from .names import DATE
+from .options import ManifestOptions
+from .table import Findings, ManifestRow
+
+Inputs = Mapping[ManifestRow, Mapping[str, Any]]
+
+_FEWEST_NUMBERS = 10  # different ones, before their order says anything
+
+
+def check_features(
+    inputs: Inputs,
+    columns: Columns,
+    labels: Labels,
+    groups: Names,
+    options: ManifestOptions,
+    findings: Findings,
+) -> None:
+    """Refuse a copy of the label or a name, and a running number, unless it is named in full."""
+    rows = [row for row in inputs if row in labels.by_row]
+    if not (columns.features and rows):
+        return
+    targets = np.array([labels.by_row[row] for row in rows])
+    if targets.dtype.kind == "U":
+        targets = np.unique(targets, return_inverse=True)[1]
+    by_target, in_groups = np.argsort(targets), np.array([groups[row] for row in rows])
+    naming = [*filter(None, map(columns.by_role.get, ("id", "group"))), *columns.people]
+    for name, numbers in _single_features(rows, inputs, columns):
+        if name in options.named_features or np.isnan(numbers).any():
+            continue
+        if _repeats(numbers[by_target], targets[by_target]):
+            cause = f"only repeats {columns.by_role['label']}"
+        elif copied := [own for own in naming if all(row[name] == row[own] for row in rows)]:
+            cause = f"only repeats {copied[0]}"
+        elif _is_running(numbers, in_groups) and predicts(numbers, targets):
+            cause = "is a running number that follows the label"
+        else:
+            continue
+        findings.add(
+            f"the feature {name} {cause}: add --ignore-columns '{name}' or, to use it, name it in "
+            "full in --features"
+        )
+
+
+def _single_features(
+    rows: Sequence[ManifestRow], inputs: Inputs, columns: Columns
+) -> Iterator[tuple[str, np.ndarray]]:
+    """The numbers of each feature column that holds no lists."""
+    matrix, position = np.stack([inputs[row]["features"] for row in rows], axis=1), 0
+    for name in columns.features:
+        if not (cell := rows[0][name]).startswith("[") and position < len(matrix):
+            yield name, matrix[position]
+        position += cell.count(",") + 1 if cell.startswith("[") else 1
+
+
+def _repeats(numbers: np.ndarray, targets: np.ndarray) -> bool:
+    """Whether they are codes for the sorted classes, or rise or fall with a number to predict."""
+    steps, is_tied = np.diff(numbers), np.diff(targets) == 0
+    if steps[is_tied].any() or not steps.any():
+        return False
+    return targets.dtype.kind == "i" or bool((steps >= 0).all() or (steps <= 0).all())
+
+
+def _is_running(numbers: np.ndarray, groups: np.ndarray) -> bool:
+    """Whether whole numbers count the rows, or the groups."""
+    if (numbers % 1).any():
+        return False
+    distinct, first_rows = np.unique(numbers, return_index=True)
+    pairs = np.unique([numbers, groups], axis=1).shape[1]
+    names_each = len(distinct) == len(numbers) or len(distinct) == pairs == len(np.unique(groups))
+    if len(distinct) < _FEWEST_NUMBERS or not names_each:
+        return False
+    # Measurements that dense would repeat, and would not be in the order of the file.
+    is_dense = np.median(np.diff(distinct)) <= 2 or np.ptp(np.diff(distinct)) == 0
+    return bool(is_dense or len({*np.sign(np.diff(first_rows))}) == 1)
+
+
+def recording_caveats(
+    inputs: Inputs, columns: Columns, labels: Labels, groups: Names, findings: Findings
+) -> list[str]:
+    """Those facts about the recordings, such as their format or date, that predict the label."""
+    telling = [
+        trait
+        for trait, values in _traits(inputs, columns).items()
+        if predicts(*_once_a_group(values, labels, groups))
+    ]
+    if not telling:
+        return []
+    findings.notes.append(
+        f"The label can be told from the recordings' {listed(telling)}. A model may learn how or "
+        "when they were made, and not the disorder."
+    )
+    return [f"{trait} predicts the label" for trait in telling]
+
+
+def _traits(inputs: Inputs, columns: Columns) -> dict[str, dict[ManifestRow, Any]]:
+    traits: dict[str, dict[ManifestRow, Any]] = defaultdict(dict)
+    for name in columns.inputs:
+        if describe := MODALITIES[name].traits:
+            for row, own in inputs.items():
+                for trait, value in describe(own[name]).items():
+                    traits[trait][row] = value if isinstance(value, str) else float(value)
+    for name in filter(DATE.fullmatch, columns.unread):
+        traits["recording date"] |= _days(list(inputs), name)
+    return {trait: values for trait, values in sorted(traits.items()) if values}
+
+
+def _days(rows: Sequence[ManifestRow], column: str) -> dict[ManifestRow, float]:
+    import pandas as pd
+
+    cells = [row[column] for row in rows]
+    readings = (
+        pd.to_datetime(cells, errors="coerce", format="mixed", dayfirst=day_first, utc=True)
+        for day_first in (False, True)
+    )
+    # With day and month swapped, a study's dates are scattered over the year.
+    days = min(
+        (dates.to_julian_date() for dates in readings), key=lambda days: days.to_series().std()
+    )
+    return {row: day for row, day in zip(rows, days, strict=True) if not np.isnan(day)}
+
+
+def _once_a_group(
+    values: Mapping[ManifestRow, Any], labels: Labels, groups: Names
+) -> tuple[list[Any], list[Any]]:
+    """A typical value for each group and label, as one person's samples are not independent."""
+    gathered = defaultdict(list)
+    for row, value in values.items():
+        gathered[groups[row], labels.by_row[row]].append(value)
+    typical = [sorted(own)[len(own) // 2] for own in gathered.values()]
+    return typical, [label for _, label in gathered]

@@ -1,0 +1,68 @@
+"""A manifest through the commands other than `run`, and its labels in what they write."""
+
+import json
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from manifests import prose, table, write_csv
+
+from harness.cli import main
+
+STUDY = "--manifest", "study.csv", "--text-column", "post"
+
+
+@pytest.fixture
+def bench(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    rows = table(40, post=lambda n: prose(n % 39), label=lambda n: ["control", "ad"][n % 2])
+    write_csv(tmp_path / "study.csv", rows)
+
+    def run(*words):
+        status, printed = main(words), capsys.readouterr()
+        assert status == 0, printed.err
+        return printed.out
+
+    return run
+
+
+def test_check_and_audit(bench):
+    checked = json.loads(bench("data", "check", *STUDY, "--json"))
+    assert (checked["n_samples"], checked["n_groups"]) == (40, 39)
+    assert checked["labels"] == ["not split by person"]
+    audit = bench("data", "audit", *STUDY)
+    assert "conflict: study.csv row 2 (control); study.csv row 41 (ad)" in audit
+
+
+def test_predictions_made_elsewhere_join_the_board_of_a_run(bench):
+    bench("data", "splits", *STUDY, "--out", "folds.csv")
+    folds = pd.read_csv("folds.csv")
+    assert folds["row"].tolist() == list(range(2, 42))
+    assert set(folds["notes"]) == {"not split by person"}
+    folds.assign(prediction=folds["label"]).to_csv("mine.csv", index=False)
+
+    imported = json.loads(bench("import", "mine.csv", *STUDY, "--name", "mine", "--json"))
+    assert imported["metrics"]["accuracy"]["mean"] == 1
+    bench("run", *STUDY, "--model", "majority", "--protocol", "strict", "--seeds", "1")
+    compared = bench("compare", "--task", "own_study", "mine", "majority")
+    assert compared.count("not split by person") == 2
+
+
+def test_every_format_of_a_board_says_that_it_is_not_split_by_person(bench):
+    assert "not split by person" in bench("run", *STUDY, "--model", "majority", "--seeds", "1")
+    assert "not split by person" in " ".join(bench("leaderboard", "show").split())
+    bench("leaderboard", "publish")
+    bench("leaderboard", "build")
+    boards = [*Path("leaderboards").rglob("own_study/k_fold-v2-*/*.*")]
+    boards = [path for path in boards if path.name != "ledger.json"]
+    assert {path.suffix for path in boards} >= {".md", ".csv", ".json", ".tex"}
+    for path in boards:
+        assert "not split by person" in path.read_text(), path.name
+        assert "strict" not in path.read_text(), path.name
+
+
+def test_lopsided_folds_are_labelled(bench):
+    rows = table(40, text=prose, label=lambda n: n % 2, speaker=lambda n: max(n // 2, 11))
+    write_csv(Path("one_talker.csv"), rows)
+    line = "run --manifest one_talker.csv --model majority --seeds 1"
+    assert "lopsided folds" in bench(*line.split())
