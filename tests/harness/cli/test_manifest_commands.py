@@ -53,7 +53,7 @@ def test_every_format_of_a_board_says_that_it_is_not_split_by_person(bench):
     assert "not split by person" in " ".join(bench("leaderboard", "show").split())
     bench("leaderboard", "publish")
     bench("leaderboard", "build")
-    boards = [*Path("leaderboards").rglob("own_study/k_fold-v2-*/*.*")]
+    boards = [*Path("leaderboards").rglob("own/k_fold-v2-*/*.*")]
     boards = [path for path in boards if path.name != "ledger.json"]
     assert {path.suffix for path in boards} >= {".md", ".csv", ".json", ".tex"}
     for path in boards:
