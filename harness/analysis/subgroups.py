@@ -84,7 +84,7 @@ def _check(run: Run, dataset_of: Callable[[str], Dataset]) -> None:
 
 def _scores(name: str, run: Run, dataset: Dataset, metric: MetricSpec) -> Iterator[SubgroupScore]:
     identity = run.record.identity
-    ids = np.array([id_ for fold in run.record.truth for id_ in fold.ids])  # as they are pooled
+    ids = np.array(run.scored_ids)
     by_seed = run.by_seed()
     for attribute, value, rows in _members(ids, dataset):
         evidence = Evidence.of([seed.take(rows) for seed in by_seed], metric)

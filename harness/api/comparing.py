@@ -19,6 +19,7 @@ from ..results.store import Store
 from ..runner.config import RESULTS
 from ..runner.parsing import Names, expand_home, split_names
 from ..specs.base import load
+from ..specs.comparison import ComparisonSpec
 from ..specs.metric import MetricSpec
 from ..specs.model import ModelSpec
 from ..specs.task import TaskSpec
@@ -129,7 +130,16 @@ def compare(
     if protocol and (spec := task if isinstance(task, TaskSpec) else plugins.tasks.specs.get(name)):
         protocol = spec.protocol(protocol).name
     entries = choose_rows([_word(row) for row in rows], runs, boards, protocol)
+    return compare_entries(entries, metric, further, comparisons, boards)
 
+
+def compare_entries(
+    entries: Mapping[str, Entry],
+    metric: str | None = None,
+    further: Sequence[ComparisonSpec] = (),
+    comparisons: int | None = None,
+    boards: Sequence[Ledger] = (),
+) -> Comparison:
     first = next(iter(entries.values()))
     measure = single_score(metric or first.record.main_metric, first.record.target)
     evidence = compared({word: entry.evidence_under(measure) for word, entry in entries.items()})

@@ -76,6 +76,7 @@ def frame_row(run: Run, scores: Mapping[str, Score], chance: Chance | None) -> d
         "id": entry.id,
         **identity.model_dump(include={"model", "profile", "split", "data_fingerprint"}),
         **record.model_dump(include={"name", "overrides", "synthetic", "n_samples", "main_metric"}),
+        "scored_by": "person" if record.n_people else "sample",
         "seeds": len(main.per_seed if main else run.seeds),
         "chance": chance.score if chance else nan,
         "chance_p_value": nan if not chance or chance.p_value is None else chance.p_value,

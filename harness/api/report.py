@@ -1,6 +1,6 @@
 """What a call has computed, with its scores."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from ..errors import plural
 from ..results.records import FailureRecord
 from ..results.run import Run
-from ..results.scores import Score, score_run
+from ..results.scores import Score, score_run, score_samples
 from ..results.statistics.chance import Chance, chance_of_run
 from ..results.store import Store
 from ..runner.execute import ExecutedRun
@@ -53,8 +53,16 @@ class RunReport:
     @cached_property
     def scores(self) -> list[dict[str, Score]]:
         """Of each result, over the seeds and folds asked for. Empty if one of them failed."""
+        return self._score(score_run)
+
+    @cached_property
+    def sample_scores(self) -> list[dict[str, Score]]:
+        """Of each result whose `scores` are by person, the same by sample. Empty for the others."""
+        return self._score(score_samples)
+
+    def _score(self, scorer: Callable[..., dict[str, Score]]) -> list[dict[str, Score]]:
         return [
-            score_run(
+            scorer(
                 result.run,
                 self.metrics.for_run(result.run.record).values(),
                 result.planned.seeds,

@@ -4,7 +4,10 @@ import json
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 
+from ..atomic import write_atomically
+from ..errors import BenchError
 from ..registry import Registry, installed
 from ..runner.parsing import expand_home
 
@@ -41,6 +44,22 @@ def add_published(
     parser.add_argument(
         "--published", type=path, metavar="DIR", help=f"the published folder (default: {default})"
     )
+
+
+def add_out(parser: ArgumentParser) -> None:
+    parser.add_argument("--out", type=path, metavar="FILE", help="write it to a new file")
+
+
+def check_new(out: Path | None) -> None:
+    if out and out.exists():
+        raise BenchError(f"{out} already exists. Name a new file.")
+
+
+def write_or_print(out: Path | None, text: str) -> None:
+    if out:
+        write_atomically(out, text)
+    else:
+        print(text, end="")
 
 
 def positive(text: str) -> int:

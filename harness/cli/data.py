@@ -8,13 +8,12 @@ from shlex import quote
 from typing import Any
 
 from ..api.choose import one_task
-from ..atomic import write_atomically
 from ..data.audit import Audit, audit_corpus
 from ..data.dataset import Dataset
 from ..data.loading import NoTestSetError
 from ..data.locations import how_to_obtain, remember
 from ..data.stand_in import write_stand_in
-from ..errors import BenchError, UnavailableError, plural
+from ..errors import UnavailableError, plural
 from ..io.download import download
 from ..io.synthetic import SYNTHETIC, marked
 from ..runner.prepare import prepare
@@ -23,11 +22,14 @@ from .common import (
     Handler,
     actions_of,
     add_json,
+    add_out,
+    check_new,
     note,
     path,
     print_json,
     print_table,
     registry,
+    write_or_print,
 )
 from .run_options import add_corpus, add_options, config_of
 
@@ -55,9 +57,8 @@ def configure(parser: ArgumentParser) -> None:
     ):
         add_json(on_corpus(handler, summary, "each of the task's"))
     action(synth, "write a small synthetic stand-in for a corpus").add_argument("dir", type=path)
-    on_corpus(
-        splits, "print the folds as CSV, to train and predict elsewhere", "the task's first"
-    ).add_argument("--out", type=path, metavar="FILE", help="write it to a new file")
+    summary = "print the folds as CSV, to train and predict elsewhere"
+    add_out(on_corpus(splits, summary, "the task's first"))
 
 
 def fetch(args: Namespace) -> None:
@@ -102,15 +103,11 @@ def synth(args: Namespace) -> None:
 def splits(args: Namespace) -> None:
     from ..importing.splits import splits_csv  # it imports SciPy, which the others can do without
 
-    if args.out and args.out.exists():
-        raise BenchError(f"{args.out} already exists. Name a new file.")
+    check_new(args.out)
     task, data, asked = _chosen(args)
     prepared = prepare(task, asked, data)
     dataset, protocol, folds = prepared.dataset, prepared.protocol, prepared.folds
-    if args.out:
-        write_atomically(args.out, splits_csv(dataset, folds, prepared.caveats))
-    else:
-        print(splits_csv(dataset, folds, prepared.caveats), end="")
+    write_or_print(args.out, splits_csv(dataset, folds, prepared.caveats))
     counts = f"{plural(len(dataset), 'sample')}, {plural(len(folds), 'fold')}"
     summary = ", ".join([f"{task.name}, protocol {protocol.name}: {counts}", *prepared.caveats])
     note(marked(f"{summary}.", dataset.synthetic))

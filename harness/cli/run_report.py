@@ -1,15 +1,17 @@
 """What `bench run` prints: the plan, or the scores."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from textwrap import fill
-from typing import Any
+from typing import Any, NamedTuple
 
+from ..api.comparing import compare_entries
 from ..api.metrics import Metrics
 from ..api.report import RunReport, labels
 from ..errors import plural
 from ..io.synthetic import SYNTHETIC
+from ..leaderboard.entry import Entry, distinct_labels
 from ..results.records import RunRecord
 from ..results.scores import HEADLINE, Score
 from ..results.statistics.chance import Chance
@@ -67,20 +69,34 @@ def note_failures(report: RunReport) -> None:
             )
 
 
+class Scored(NamedTuple):
+    result: ExecutedRun
+    scores: dict[str, Score]
+    sample_scores: dict[str, Score]
+    chance: Chance | None
+
+    @property
+    def record(self) -> RunRecord:
+        return self.result.run.record
+
+
 def results_document(report: RunReport) -> dict[str, Any]:
-    runs = list(map(_document, report.results, report.scores, report.chance))
+    runs = list(map(_document, _scored(report)))
     return {"runs": runs, "skipped": [asdict(entry) for entry in report.skipped]}
 
 
 def print_scores(report: RunReport) -> None:
     """One table for each group of runs that share a heading and their data."""
     tables = defaultdict(list)
-    for result, scores, chance in zip(report.results, report.scores, report.chance, strict=True):
-        record = result.run.record
-        tables[_heading(record), record.identity.data_fingerprint].append((result, scores, chance))
+    for row in _scored(report):
+        tables[_heading(row.record), row.record.identity.data_fingerprint].append(row)
     for (heading, _), scored in tables.items():
         print(f"\n{heading}\n")
         _print_table(scored, report.metrics)
+
+
+def _scored(report: RunReport) -> Iterator[Scored]:
+    return map(Scored, report.results, report.scores, report.sample_scores, report.chance)
 
 
 def log_to_wandb(report: RunReport) -> None:
@@ -107,9 +123,8 @@ def _header(planned: PlannedRun) -> dict[str, Any]:
     }
 
 
-def _document(
-    result: ExecutedRun, scores: dict[str, Score], chance: Chance | None
-) -> dict[str, Any]:
+def _document(scored: Scored) -> dict[str, Any]:
+    result, scores, sample_scores, chance = scored
     return _header(result.planned) | {
         "units_computed": len(result.attempted) - len(result.failed),
         "units_cached": len(result.planned.units) - len(result.attempted),
@@ -117,41 +132,75 @@ def _document(
         "labels": labels(result),
         "tuning": (tuning := result.run.record.tuning) and tuning.model_dump(mode="json"),
         "metrics": {name: score.model_dump() for name, score in scores.items()},
+        "scored_by": "person" if scored.record.n_people else "sample",
+        "metrics_by_sample": {name: score.model_dump() for name, score in sample_scores.items()},
         "chance": chance and chance.model_dump(),
     }
 
 
 def _heading(record: RunRecord) -> str:
     identity = record.identity
+    people = f", scored by person ({record.n_people})" if record.n_people else ""
     return (
         f"{identity.task}: protocol {identity.protocol}, profile {identity.profile}, "
-        f"{plural(record.n_samples, 'sample')}, {plural(record.seeds, 'seed')}"
+        f"{plural(record.n_samples, 'sample')}{people}, {plural(record.seeds, 'seed')}"
     )
 
 
-def _print_table(
-    scored: Sequence[tuple[ExecutedRun, dict[str, Score], Chance | None]], chosen: Metrics
-) -> None:
-    record = scored[0][0].run.record
+def _print_table(scored: Sequence[Scored], chosen: Metrics) -> None:
+    record = scored[0].record
     asked = chosen.asked_for(record.target)
     metrics = chosen.for_run(record) | asked
+    main, entries = metrics[record.main_metric], _to_judge(scored)
+    rows = []
+    for row in scored:
+        entry, by_sample = entries.get(row.record.identity.key), row.sample_scores.get(main.name)
+        overrides = (f"{key}={value}" for key, value in row.record.overrides.items())
+        cells = {
+            name: score.format(metrics[name])
+            for name, score in row.scores.items()
+            if name in metrics
+        }
+        cells["95% interval"] = " to ".join(
+            map(main.format, (entry and entry.evidence.interval()) or ())
+        )
+        cells["by sample"] = by_sample.format(main) if by_sample else ""
+        cells[""] = ", ".join([*["floor"] * row.record.floor, *labels(row.result), *overrides])
+        rows.append({"model": row.record.name} | cells)
     shown = [
         name
-        for name in dict.fromkeys([record.main_metric, *HEADLINE, *asked])
-        if name in asked or any(name in scores for _, scores, _ in scored)
+        for name in dict.fromkeys(
+            ["model", main.name, "95% interval", "by sample", *HEADLINE, *asked]
+        )
+        if name in asked or any(row.get(name) for row in rows)
     ]
-    rows = []
-    for result, scores, _ in scored:
-        overrides = (f"{key}={value}" for key, value in result.run.record.overrides.items())
-        cells = (scores[name].format(metrics[name]) if name in scores else "" for name in shown)
-        rows.append([result.run.record.name, *cells, ", ".join([*labels(result), *overrides])])
-    print_table(rows, ["model", *shown, ""])
-    if tested := [(result.run.record.name, chance) for result, _, chance in scored if chance]:
-        main = metrics[record.main_metric]
+    print_table(([row.get(name, "") for name in [*shown, ""]] for row in rows), [*shown, ""])
+    if tested := [(row.record.name, row.chance) for row in scored if row.chance]:
         print(f"\nAgainst chance, in {main.name}:")
         print_table([name, chance.describe(main.format(chance.score))] for name, chance in tested)
-    for transcripts in {result.run.record.identity.transcripts for result, *_ in scored} - {None}:
+    if len(entries) > 1:
+        _print_verdicts(list(entries.values()))
+    for transcripts in {row.record.identity.transcripts for row in scored} - {None}:
         print(f"\ntranscripts: {transcripts}")
+
+
+def _to_judge(scored: Sequence[Scored]) -> dict[str, Entry]:
+    """A study's own whole runs, by key. An installed task has a board for its verdicts."""
+    return {
+        row.record.identity.key: Entry.of(row.result.run)
+        for row in scored
+        if row.record.access == "own" and not row.result.run.unranked_because
+        if row.record.main_metric in row.scores
+        if len(row.result.planned.units) == len(row.result.run.units)
+    }
+
+
+def _print_verdicts(entries: Sequence[Entry]) -> None:
+    """Those on the best row, which allow for all the pairs as a board's do."""
+    ranked = sorted(entries, key=lambda entry: -entry.evidence.metric.sign * entry.evidence.mean)
+    names = distinct_labels(ranked)
+    pairs = compare_entries({names[entry.id]: entry for entry in ranked}).pairs
+    print("", *(pair["sentence"] for pair in pairs if pair["a"] == names[ranked[0].id]), sep="\n")
 
 
 def _note_skipped(skipped: Sequence[Skipped]) -> None:

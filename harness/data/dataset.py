@@ -41,6 +41,9 @@ class Dataset:
         self.groups = ids[connected_components(links)]
         has_ties = any(sample.only or sample.tie for sample in self.samples)
         self.ties = ids[connected_components(tied)] if has_ties else ids
+        # `people` is equal for samples that are scored as one, and None if each is scored alone.
+        people = ids[connected_components([{"person": s.person} for s in self.samples])]
+        self.people = None if np.array_equal(people, ids) else people
         self.synthetic = any(sample.synthetic for sample in self.samples)
         self.fingerprint = digest(
             task.target.classes,
@@ -48,6 +51,7 @@ class Dataset:
             self.groups.tolist(),
             [_labels(task, sample) for sample in self.samples],
             *([self.ties.tolist()] if has_ties else []),
+            *([] if self.people is None else [{"people": self.people.tolist()}]),
         )
 
     def __len__(self) -> int:
@@ -75,7 +79,7 @@ class Dataset:
 def _check(task: TaskSpec, samples: Sequence[Sample]) -> None:
     if not samples:
         raise BenchError(f"{task.name}: there are no samples.")
-    problems = Problems(task.name)
+    problems, first_of = Problems(task.name), dict[str, Sample]()
     for number, sample in enumerate(samples, start=1):
         where = sample.origin or f"sample {number}"
         for name in task.inputs:
@@ -85,6 +89,8 @@ def _check(task: TaskSpec, samples: Sequence[Sample]) -> None:
                 problems.add(f"{where}: its {name} {reason}")
         if sample.target is None and sample.split != "test":
             problems.add(f"{where}: it has no {task.target.name}")
+        if sample.person and first_of.setdefault(sample.person, sample).target != sample.target:
+            problems.add(f"{where}: its person has another {task.target.name} in another sample")
         auxiliary = [(target, sample.auxiliary.get(target.name)) for target in task.auxiliary]
         for target, label in [(task.target, sample.target), *auxiliary]:
             if label is not None and not _is_valid(target, label):

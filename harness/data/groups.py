@@ -38,7 +38,8 @@ def sample_links(samples: Sequence[Sample], *, infer: bool) -> tuple[list[Links]
             {**own, "content": key} for own, key in zip(ties, duplicate_keys(samples), strict=True)
         ]
     return ties, [
-        {**own, "group": sample.group, **{name: sample.inputs.get(name) for name in NAMES if infer}}
+        {**own, "group": sample.group, "person": sample.person}
+        | {name: sample.inputs.get(name) for name in NAMES if infer}
         for own, sample in zip(ties, samples, strict=True)
     ]
 

@@ -35,6 +35,11 @@ class Sample:
     tie
         A name shared by overlapping cuts of one recording. They are kept on one side even by an
         ungrouped protocol.
+    person
+        Who it is of, if people are what is scored. The predictions for one person's samples are
+        averaged, so those must have the same target. They are kept on one side too.
+    name
+        What its owner calls it, for `bench predictions`. Like `origin`, it is never stored.
 
     Examples
     --------
@@ -51,6 +56,8 @@ class Sample:
     attributes: Mapping[str, str] = field(default_factory=dict)
     only: Literal["train", "test"] | None = None
     tie: str | None = None
+    person: str | None = None
+    name: str = ""
 
     @property
     def synthetic(self) -> bool:

@@ -25,7 +25,7 @@ def splits_csv(dataset: Dataset, folds: Sequence[Fold], caveats: Sequence[str] =
     lines = [
         [
             ID_PREFIX + id_,
-            *_file_and_row(sample.origin),
+            *file_and_row(sample.origin),
             ID_PREFIX + group,
             sample.target,
             *in_folds,
@@ -41,7 +41,7 @@ def splits_csv(dataset: Dataset, folds: Sequence[Fold], caveats: Sequence[str] =
     return csv_text([header, *lines])
 
 
-def _file_and_row(origin: str) -> tuple[str, int | None]:
+def file_and_row(origin: str) -> tuple[str, int | None]:
     match = _ORIGIN.fullmatch(origin)
     assert match
     return match["file"], int(match["row"]) if match["row"] else None

@@ -45,6 +45,7 @@ class Summary(Frozen):
     chance: Chance | None = None  # under the main metric
     # The main metric's, by seed and fold. Withheld where a fold's score could expose a person's.
     per_fold: list[list[float | None]] | None = None
+    by_sample: Score | None = None  # the main metric over samples, where all else is over people
 
 
 class Cost(Frozen):

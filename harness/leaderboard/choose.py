@@ -47,6 +47,18 @@ def choose_rows(
     return {_marked(word, entry): entry for word, entry in chosen.items()}
 
 
+def choose_row(word: str, runs: Sequence[Run]) -> Entry:
+    """The entry that the word stands for, among runs that share a board."""
+    word, entries = (
+        model_name(word.strip()),
+        [e for all_ in entries_by_board(runs).values() for e in all_],
+    )
+    if not (found := _candidates(word, entries, current_entries(entries))):
+        _refuse_unranked(word, runs)
+        raise unknown("run of", word, {e.record.name for e in entries}, "Make it with `bench run`.")
+    return _only(word, found)
+
+
 def _marked(word: str, entry: Entry) -> str:
     is_marked = not entry.origin or word.lower() == entry.label.lower()
     return word if is_marked else f"{word} ({entry.origin})"

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -85,13 +86,23 @@ def scrubbed(value: Any) -> Any:
 
 
 def _anonymous(truth: list[Truth]) -> list[Truth]:
-    """Without ids, and with groups numbered so that they sort as their names did."""
-    names = sorted({group for fold in truth for group in fold.groups})
-    numbers = {name: f"{number:0{len(str(len(names)))}}" for number, name in enumerate(names)}
+    """Without ids, and with groups and people numbered so that they sort as their names did."""
+    groups = _numbers(group for fold in truth for group in fold.groups)
+    people = _numbers(person for fold in truth for person in fold.people)
     return [
-        Truth(ids=[], groups=[numbers[group] for group in fold.groups], targets=fold.targets)
+        Truth(
+            ids=[],
+            groups=[groups[group] for group in fold.groups],
+            targets=fold.targets,
+            people=[people[person] for person in fold.people],
+        )
         for fold in truth
     ]
+
+
+def _numbers(names: Iterable[str]) -> dict[str, str]:
+    in_order = sorted(set(names))
+    return {name: f"{number:0{len(str(len(in_order)))}}" for number, name in enumerate(in_order)}
 
 
 def with_precision_of(published: Run, run: Run) -> Run:

@@ -8,7 +8,7 @@ import numpy as np
 from ..registry import built_in, installed
 from ..results.predictions import Predictions
 from ..results.run import Run
-from ..results.scores import score_run
+from ..results.scores import score_run, score_samples
 from ..results.statistics.chance import Chance
 from ..results.statistics.evidence import Evidence
 from ..specs.metric import MetricSpec
@@ -44,6 +44,7 @@ def stored_evidence(run: Run, summary: Summary, metric: MetricSpec) -> Evidence:
 
 def summarise(run: Run, evidence: Evidence, chance: Chance | None) -> Summary:
     scores = score_run(run, board_metrics(run.record.main_metric).values())
+    by_sample = score_samples(run, [evidence.metric]).get(run.record.main_metric)
     pooled = Predictions.pool(run.by_seed())
     classifies = bool(run.record.target.classes)
     has_probabilities = classifies and run.record.external != "labels"
@@ -58,6 +59,7 @@ def summarise(run: Run, evidence: Evidence, chance: Chance | None) -> Summary:
         reliability=_reliability(pooled, smallest) if has_probabilities else [],
         chance=chance and rounded(chance.model_dump()),
         per_fold=_per_fold(run, evidence),
+        by_sample=by_sample and rounded(by_sample.model_dump()),
     )
 
 

@@ -67,6 +67,7 @@ class Truth(Frozen):
     ids: list[str]
     groups: list[str]
     targets: list[int] | list[float]
+    people: list[str] = []  # noqa: RUF012  # equal for samples that are scored as one, if any are
 
 
 class Tuning(Frozen):
@@ -124,6 +125,11 @@ class RunRecord(Frozen):
     n_samples: int
     seeds: int  # how many were last asked for
     truth: list[Truth]  # by fold
+
+    @property
+    def n_people(self) -> int:
+        """How many people are scored; 0 if samples are."""
+        return len({person for fold in self.truth for person in fold.people})
 
     @property
     def is_as_published(self) -> bool:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import product
 
@@ -12,6 +12,7 @@ from ..errors import plural
 from ..io.synthetic import SYNTHETIC
 from .predictions import Predictions
 from .records import FailureRecord, RunRecord, UnitRecord
+from .scored import Scored
 
 Unit = tuple[int, int]  # seed, fold
 
@@ -69,7 +70,7 @@ class Run:
         return all(unit in self.units for unit in product(seeds or self.seeds, folds or self.folds))
 
     def predictions(self, seed: int, folds: Sequence[int] | None = None) -> Predictions:
-        """A seed's predictions, pooled over all folds or the given ones."""
+        """A seed's predictions, of samples or of people, over all folds or the given ones."""
         return Predictions.pool([self._of_unit(seed, fold) for fold in folds or self.folds])
 
     def by_seed(
@@ -78,14 +79,30 @@ class Run:
         """The predictions of every seed, or of the given ones."""
         return [self.predictions(seed, folds) for seed in seeds or self.seeds]
 
+    @cached_property
+    def by_sample(self) -> "Run":
+        """This run with every sample scored alone, where it scores people."""
+        if not self.record.n_people:
+            return self
+        truth = [fold.model_copy(update={"people": []}) for fold in self.record.truth]
+        return replace(self, record=self.record.model_copy(update={"truth": truth}))
+
+    @property
+    def scored_ids(self) -> list[str]:
+        """In the order of `predictions`: each sample's id, or that of a person's first sample."""
+        folds = zip(self.record.truth, self._truth, strict=True)
+        return [fold.ids[row] for fold, scored in folds for row in scored.first_rows]
+
     def _of_unit(self, seed: int, fold: int) -> Predictions:
-        targets, groups = self._truth[fold]
-        output = np.array(self.units[seed, fold].output)
-        return Predictions(self.record.target, targets, output, groups, np.full(len(targets), fold))
+        scored, output = self._truth[fold], np.array(self.units[seed, fold].output)
+        folds = np.full(len(scored.targets), fold)
+        return Predictions(
+            self.record.target, scored.targets, scored.pooled(output), scored.groups, folds
+        )
 
     @cached_property
-    def _truth(self) -> list[tuple[np.ndarray, np.ndarray]]:
-        return [(np.array(fold.targets), np.array(fold.groups)) for fold in self.record.truth]
+    def _truth(self) -> list[Scored]:
+        return [Scored(fold) for fold in self.record.truth]
 
     def _stored(self) -> list[Predictions]:
         """Each seed's predictions, of whichever folds are done."""

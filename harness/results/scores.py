@@ -79,6 +79,16 @@ def score_run(
     return scores
 
 
+def score_samples(
+    run: Run,
+    metrics: Iterable[MetricSpec],
+    seeds: Sequence[int] | None = None,
+    folds: Sequence[int] | None = None,
+) -> dict[str, Score]:
+    """The samples' scores, which stand beside those of people. None unless people are scored."""
+    return score_run(run.by_sample, metrics, seeds, folds) if run.record.n_people else {}
+
+
 def score(predictions: Predictions, metrics: Iterable[MetricSpec]) -> dict[str, float]:
     """The metrics that apply to the target, leaving out what these samples cannot define."""
     return _apply(_scorers(predictions.target, metrics), predictions)

@@ -5,6 +5,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from ..data.dataset import Dataset
 from ..data.folds import Fold, are_lopsided, digest_folds, make_folds
 from ..data.loading import load_dataset
@@ -33,10 +35,16 @@ class PreparedTask:
 
     @cached_property
     def truth(self) -> list[Truth]:
-        examples = self.dataset.examples(inputs=())
+        dataset = self.dataset
+        ids, people = np.array(dataset.ids), dataset.people if self.protocol.grouped else None
         return [
-            Truth(ids=list(test.ids), groups=test.groups.tolist(), targets=test.targets.tolist())
-            for test in (examples.take(fold.test) for fold in self.folds)
+            Truth(
+                ids=ids[fold.test].tolist(),
+                groups=dataset.groups[fold.test].tolist(),
+                targets=dataset.targets[fold.test].tolist(),
+                people=[] if people is None else people[fold.test].tolist(),
+            )
+            for fold in self.folds
         ]
 
     @property

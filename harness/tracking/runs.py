@@ -57,7 +57,7 @@ def _finished_folds(run: Run) -> list[int]:
 
 
 def _scores(run: Run, folds: list[int]) -> dict[str, Score]:
-    scored = sum(len(run.record.truth[fold].targets) for fold in folds)
+    scored = len(run.predictions(0, folds)) if folds else 0
     if scored < (1 if run.record.access == "open" else SMALLEST_PRIVATE_BIN):
         return {}
     return score_run(run, board_metrics(run.record.main_metric).values(), folds=folds)
@@ -123,11 +123,11 @@ def _classification_tables(entry: Entry) -> dict[str, TableDocument]:
 
 
 def _predictions(run: Run, folds: list[int]) -> TableDocument:
-    """A row a sample. Samples have no id, but come in the same order for every model."""
+    """A row a sample, or a person. They have no id, but come in the same order for every model."""
     classes = run.record.target.classes
     by_seed = {seed: run.predictions(seed, folds) for seed in run.seeds}
     columns: dict[str, list[Any]] = {
-        "fold": [fold for fold in folds for _ in run.record.truth[fold].targets],
+        "fold": by_seed[0].folds.tolist(),
         "truth": [classes[value] if classes else value for value in by_seed[0].truth.tolist()],
     }
     for seed, predictions in by_seed.items():

@@ -25,7 +25,10 @@ def validation_score(trial: Run, fold: int, metric: str) -> float | None:
     """None if the trial failed in that fold, or if its samples define no such score."""
     if (SEED, fold) not in trial.units:
         return None
-    return score(trial.predictions(SEED, [fold]), [installed().metrics[metric]]).get(metric)
+    # By sample, as the few people of a validation part would leave most trials tied.
+    return score(trial.by_sample.predictions(SEED, [fold]), [installed().metrics[metric]]).get(
+        metric
+    )
 
 
 def _sort_key(trial: Run, fold: int) -> list[float]:

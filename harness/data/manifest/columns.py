@@ -34,6 +34,11 @@ class Columns:
         return _recordings(self.by_role)
 
     @property
+    def naming(self) -> tuple[str, ...]:
+        """Those by which the user knows a row, the best first."""
+        return (*filter(None, [self.by_role.get("id")]), *self.recordings, *self.people)
+
+    @property
     def dialogue_inputs(self) -> tuple[str, ...]:
         return tuple(role for role in DIALOGUE_INPUTS if role in self.by_role)
 

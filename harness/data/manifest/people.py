@@ -51,6 +51,33 @@ def person_links(
     return list(links.values())
 
 
+def people_to_score(
+    links: Sequence[Link], columns: Columns, labels: Labels, findings: Findings
+) -> dict[ManifestRow, str]:
+    """Each row's person as written, if some have several rows and all have one label."""
+    # Beside a column that names the people, a group may be their family or their visit.
+    repeated = [link for link in links if link.required or link.what in columns.people]
+    repeated = [
+        link
+        for link in repeated
+        if link.what != columns.by_role.get("dialogue") and largest(link.names) > 1
+    ]
+    if not repeated:
+        return {}
+    link = min(
+        repeated, key=lambda link: (link.what not in columns.people, len({*link.names.values()}))
+    )
+    count = len({*link.names.values()})
+    if len({(name, labels.by_row.get(row)) for row, name in link.names.items()}) > count:
+        findings.notes.append(f"Scores are by sample, as a {link.what} may have several labels.")
+        return {}
+    findings.notes.append(
+        f"Scores are by person: the mean of the predictions for each {link.what}."
+    )
+    written = {name: row[link.what] for row, name in link.names.items()}
+    return {row: written[name] for row, name in link.names.items()}
+
+
 def check_for_hidden_people(
     rows: Sequence[ManifestRow],
     columns: Columns,

@@ -15,7 +15,7 @@ from .grouping import FOLDS, Grouping, Link, group_rows, joined
 from .labels import Labels
 from .options import ManifestOptions
 from .partition import Part, check_cross_validation, check_given_split, read_parts
-from .people import NOT_BY_PERSON, check_for_hidden_people, person_links
+from .people import NOT_BY_PERSON, check_for_hidden_people, people_to_score, person_links
 from .table import Findings, ManifestRow
 
 STRICT = Protocol(
@@ -36,6 +36,7 @@ class Split:
     protocol: Protocol
     groups: Mapping[ManifestRow, int]
     copies: Mapping[ManifestRow, str]  # a name, for the rows that have a copy
+    people: Mapping[ManifestRow, str]  # empty unless they are what is scored
     parts: Mapping[ManifestRow, Part]  # empty under cross-validation
     caveats: Sequence[str]
 
@@ -76,7 +77,8 @@ def plan_split(
     findings.notes += _describe(grouping, knows_people=knows_people)
     chosen = GIVEN if has_split else K_FOLD if NOT_BY_PERSON in caveats else STRICT
     kept_copies = [link for link in copies if link not in grouping.parted]
-    return Split(chosen, grouping.groups, _name_copies(rows, kept_copies), parts, caveats)
+    scored = {} if NOT_BY_PERSON in caveats else people_to_score(people, columns, labels, findings)
+    return Split(chosen, grouping.groups, _name_copies(rows, kept_copies), scored, parts, caveats)
 
 
 def _check_whole_files(

@@ -58,6 +58,8 @@ def manifest_task(
             labels.by_row[row],
             group=str(split.groups[row]),
             tie=split.copies.get(row),
+            person=split.people.get(row),
+            name=next((row[column] for column in columns.naming if row[column]), ""),
             split=split.parts.get(row),
             origin=f"{source} {row.place}",
             attributes={name: row[name] for name in columns.attributes},

@@ -72,4 +72,5 @@ def _ranked(row: Row, pair: Verdict | None) -> dict[str, Any]:
         "p_value": pair and pair.p_value,
         "chance": row.chance and row.chance.score,
         "chance_p_value": row.chance and row.chance.p_value,
+        **({"by_sample": row.by_sample.mean} if row.by_sample else {}),
     }

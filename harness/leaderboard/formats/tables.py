@@ -12,6 +12,7 @@ from ...results.statistics.chance import NOT_ABOVE
 from ...results.statistics.verdicts import Verdict
 from ..board import Board, Metric, Reported, Row, cited
 
+BY_PERSON = "Scores are by person, from the mean of each person's predictions."
 BY_FOLD = "Where a source averages its folds, so does our side of the difference."
 
 
@@ -48,7 +49,10 @@ def facts(board: Board) -> list[str]:
     lines = [board.summary, board.protocol_summary and f"Protocol: {board.protocol_summary}"]
     if board.rows:
         best = board.rows[0]
-        lines.append(f"{plural(best.n_scored, 'test sample')} in {plural(best.n_groups, 'group')}")
+        scored = (
+            f"{best.n_scored} people" if best.by_sample else plural(best.n_scored, "test sample")
+        )
+        lines.append(f"{scored} in {plural(best.n_groups, 'group')}")
     lines += [
         f"Data fingerprint {board.data_fingerprint}" if board.data_fingerprint else "",
         f"Revision {board.revision}, of {board.history[-1].date}" if board.history else "",
@@ -75,6 +79,7 @@ def ranking(board: Board) -> TextTable:
             "model": row.label,
             main: score_text(board, main, score),
             "95% interval": interval_text(board, row.interval),
+            "by sample": score_text(board, main, row.by_sample),
             "by fold": fold_text(board, main, score),
             "vs best": verdict_text(row.standing),
             "possible ranks": ranks_text(row),
@@ -107,6 +112,7 @@ def ranking_notes(board: Board) -> list[str]:
     notes = [
         "Mean ± standard deviation over seeds. Not separated: these data cannot tell the row from "
         "the best, which does not make them equal.",
+        BY_PERSON if any(row.by_sample for row in board.rows) else "",
         *(f"No verdict: {reason}." for reason in dict.fromkeys(reasons) if reason),
         chance_line(board),
         literature_line(board),
