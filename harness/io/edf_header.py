@@ -15,10 +15,12 @@ _ANNOTATIONS = {"EDF Annotations", "BDF Annotations"}
 # mne turns these spellings into volts, and leaves the values of any other unit as they are.
 _CONVERTED_BY_MNE = {"uV", "µV", "\x83\xcaV", "mV"}
 _MICROVOLTS = {"v": 1e6, "mv": 1e3, "nv": 1e-3}
+# In lower case, and with both kinds of µ as UTF-8 that is read as Latin-1.
+_MICROVOLTS |= dict.fromkeys(["uv", "µv", "âµv", "î¼v", "microv", "uvolt", "uvolts", "microvol"], 1)
 
 
-def microvolts_per_unit(path: Path) -> list[float]:
-    """For each channel, the factor from mne's values to microvolts: 1 if its unit is unknown."""
+def microvolts_per_unit(path: Path) -> list[float | None]:
+    """For each channel, the factor from mne's values to microvolts, if it states a voltage."""
     with path.open("rb") as file:
         head = file.read(_BLOCK)
         count = int(head[252:].strip(b"\0"))
@@ -41,7 +43,7 @@ def microvolts_per_unit(path: Path) -> list[float]:
     if stated == _UNKNOWN_LENGTH and rest:
         raise BenchError("is truncated: it ends in the middle of a data record")
     return [
-        1e6 if unit in _CONVERTED_BY_MNE else _MICROVOLTS.get(unit.lower(), 1)
+        1e6 if unit in _CONVERTED_BY_MNE else _MICROVOLTS.get(unit.lower())
         for label, unit in zip(field(0, 16), field(96, 8), strict=True)
         if label not in _ANNOTATIONS
     ]

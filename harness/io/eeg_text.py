@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from ..errors import BenchError, plural
+from .eeg_clock import DAY, TIME_OF_DAY, is_time, seconds_of_day
 from .synthetic import SYNTHETIC_MARK
 from .table_formats import SEPARATORS
 from .text import read_text
@@ -14,14 +17,25 @@ from .text import read_text
 MAX_MEGABYTES = 1000
 
 _NUMBER = re.compile(r"[+-]?([\d.,]*\d[.,]?(e[+-]?\d+)?|nan|inf)", re.IGNORECASE)
-_COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?])")  # but not a spreadsheet's error
+_COMMENT = re.compile(r"%|#(?!N/A|[A-Z/0]+[!?])")  # but not a spreadsheet's error
 _DECIMAL_COMMA = re.compile(r"[+-]?\d+(,\d+)?")
+_STATED_RATE = re.compile(
+    r"sampl(?:e|ing)[ _]?(?:rate|frequency) *[=:] *([1-9]\d+(?:\.\d+)?) *(?:hz|$)", re.IGNORECASE
+)
 
 Lines = dict[int, str]  # by line number
 
 
-def read_columns(path: Path, encoding: str | None = None) -> tuple[dict[str, np.ndarray], bool]:
-    """The columns by name, or by number from 1 without a header; and whether they are synthetic."""
+class EegTable(NamedTuple):
+    names: list[str]  # numbers from 1 without a header. Some may repeat, as OpenBCI's "Other" does.
+    columns: dict[str, np.ndarray]
+    clocks: list[tuple[str, np.ndarray]]  # columns that may hold times; a name may give the unit
+    counters: set[str]  # nameless columns that count samples
+    stated_rate: float | None  # in a line above the numbers, as OpenBCI writes it
+    synthetic: bool
+
+
+def read_table(path: Path, encoding: str | None = None) -> EegTable:
     if path.stat().st_size > MAX_MEGABYTES * 10**6:
         raise BenchError(f"is beyond the limit of {MAX_MEGABYTES} MB of text: cut it into parts")
     text = read_text(path, encoding).replace("−", "-")
@@ -39,7 +53,8 @@ def read_columns(path: Path, encoding: str | None = None) -> tuple[dict[str, np.
             "name both channels on a line above them, or write decimal points"
         )
 
-    values = _parse(body, separator)
+    times_of_day = _times_of_day(body, separator)
+    values = _parse(body, separator, times_of_day)
     width = values.shape[1]
     if separator and len(header) not in (0, 1, width):
         raise BenchError(f"names {len(header)} columns above {plural(width, 'column')} of numbers")
@@ -48,13 +63,35 @@ def read_columns(path: Path, encoding: str | None = None) -> tuple[dict[str, np.
     if values[0].tolist() == list(range(width)) and width > 2:  # a data frame's column numbers
         values = values[1:]
     names = header if len(header) == width else [""] * width
-    # A column that never decreases is a clock or a counter.
+    names = _numbered(names, values)
+    columns = dict(zip(names, values.T, strict=True))
+    clocks = [("seconds", np.unwrap(values[:, column], period=DAY)) for column in times_of_day]
+    clocks += [(name, columns[name]) for name in names if is_time(name)]
+    counters = {name for name in {*names} - {*header} if _is_counter(columns[name])}
+    above = (line for number, line in takewhile(lambda item: item[0] not in body, lines.items()))
+    rate = next((float(match[1]) for line in above if (match := _STATED_RATE.search(line))), None)
+    return EegTable(names, columns, clocks, counters, rate, SYNTHETIC_MARK in text)
+
+
+def _numbered(names: list[str], values: np.ndarray) -> list[str]:
+    """Nameless columns get numbers. One that never falls is a clock, and is not counted."""
     rising = (np.diff(values, axis=0) >= 0).all(axis=0) & (values[-1] > values[0])
-    kept = np.flatnonzero(~rising | rising.all())
-    columns = {names[i] or str(n): values[:, i] for n, i in enumerate(kept, start=1)}
-    if len(columns) < len(kept):
-        raise BenchError(f"names a channel twice: {', '.join(names)}")
-    return columns, SYNTHETIC_MARK in text
+    is_clock = rising & ~rising.all()
+    return [
+        name or (f"clock in column {column + 1}" if is_clock[column] else str(number))
+        for column, (name, number) in enumerate(zip(names, np.cumsum(~is_clock), strict=True))
+    ]
+
+
+def _is_counter(column: np.ndarray) -> bool:
+    """A packet counter wraps around, and skips the packets that were lost."""
+    return bool(np.count_nonzero(np.diff(column) == 1) > 0.9 * len(column))
+
+
+def _times_of_day(lines: Lines, separator: str | None) -> list[int]:
+    """The columns that hold them, going by the last line."""
+    cells = _cells(next(reversed(lines.values()), ""), separator)
+    return [column for column, cell in enumerate(cells) if TIME_OF_DAY.search(cell)]
 
 
 def _cells(line: str, separator: str | None) -> list[str]:
@@ -65,13 +102,15 @@ def _split_header(lines: Lines, separator: str | None) -> tuple[list[str], Lines
     """The last line above the numbers, and the numbers. A title or comments may come first."""
     header: list[str] = []
     width = len(_cells(next(reversed(lines.values()), ""), separator))
+    times_of_day = _times_of_day(lines, separator)
     for start, line in lines.items():
         cells = _cells(line, separator)
         if _COMMENT.match(" ".join(cells)):
-            names = [cells[0].lstrip("# "), *cells[1:]][cells[0] == "#" :]
+            names = [cells[0].lstrip("#% "), *cells[1:]][cells[0] in ("#", "%") :]
             header = names if len(names) == width > 1 else header  # as NumPy writes a header
             continue
         numbers = sum(bool(_NUMBER.fullmatch(cell)) for cell in cells)
+        numbers += sum(bool(TIME_OF_DAY.search(cells[n])) for n in times_of_day if n < len(cells))
         # Half is enough, so that a first line with one bad value is not taken for the header.
         if numbers == len(cells) or (len(cells) == width and 2 * numbers >= width):
             return header, {number: line for number, line in lines.items() if number >= start}
@@ -84,8 +123,8 @@ def _may_have_decimal_commas(body: Lines) -> bool:
     return all(map(_DECIMAL_COMMA.fullmatch, lines)) and any("," in line for line in lines)
 
 
-def _parse(body: Lines, separator: str | None) -> np.ndarray:
-    """(time, columns)"""
+def _parse(body: Lines, separator: str | None, times_of_day: list[int]) -> np.ndarray:
+    """(time, columns), with times of day in seconds."""
     decimal_commas = separator != "," and not any("." in line for line in body.values())
     first = current = next(iter(body))
 
@@ -96,8 +135,11 @@ def _parse(body: Lines, separator: str | None) -> np.ndarray:
             unquoted = line.replace('"', "")
             yield unquoted.replace(",", ".") if decimal_commas else unquoted
 
+    converters = dict.fromkeys(times_of_day, seconds_of_day) or None
     try:
-        return np.loadtxt(feed(), delimiter=separator, comments=None, ndmin=2)
+        return np.loadtxt(
+            feed(), delimiter=separator, comments=None, ndmin=2, converters=converters
+        )
     except ValueError as error:
         found, width = (len(_cells(body[number], separator)) for number in (current, first))
         if found != width:

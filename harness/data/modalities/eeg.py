@@ -1,15 +1,14 @@
 """EEG recordings."""
 
-from collections.abc import Sequence
 from pathlib import Path
-from statistics import mode
 
 import numpy as np
 
-from ...errors import listed
-from ...io.eeg import Signal
+from ...io.eeg import FileSignal, Signal
 from ...io.eeg_file import SUFFIXES, read_eeg
-from .modality import Harmonised, Length, Modality, ReadOptions
+from .eeg_copies import near_copies
+from .eeg_study import harmonise
+from .modality import Length, Modality, ReadOptions
 
 _RATE, _LENGTH = 128, 1024
 
@@ -18,21 +17,14 @@ def _read_file(path: Path, options: ReadOptions) -> Signal:
     return read_eeg(path, options.eeg_channels, options.eeg_rate, options.encoding)
 
 
-def _harmonise(signals: Sequence[Signal]) -> Harmonised:
-    """Models assume one rate and one set of channels."""
-    channels = mode(signal.channels for signal in signals)
-    rate = mode(signal.rate for signal in signals)
-    mismatches = []
-    for position, signal in enumerate(signals):
-        if odd := sorted({*signal.channels} ^ {*channels}):
-            differences = [f"{'lacks' if name in channels else 'has'} {name}" for name in odd]
-            cause = f"{listed(differences)}, unlike most recordings"
-            advice = "choose channels that all have with --eeg-channels"
-            mismatches.append((position, f"{cause}: {advice}"))
-        if signal.rate != rate:
-            cause = f"is at {signal.rate:g} Hz, but most recordings are at {rate:g} Hz"
-            mismatches.append((position, f"{cause}: --eeg-rate resamples them all to one rate"))
-    return Harmonised(signals, f"EEG at {rate:g} Hz. Channels: {listed(channels)}.", mismatches)
+def _traits(signal: FileSignal) -> dict[str, str | float]:
+    acquisition = signal.acquisition
+    return {
+        **acquisition.traits,
+        "sampling rate": acquisition.rate,
+        "number of channels": len(signal.channels) + len(acquisition.left_out),
+        "duration": round(signal.duration, 1),  # finer steps would only reflect the rate
+    }
 
 
 def _synthesise(random: np.random.Generator, level: int) -> Signal:
@@ -50,8 +42,10 @@ EEG = Modality(
     synthesise=_synthesise,
     read_file=_read_file,
     suffixes=SUFFIXES,
-    harmonise=_harmonise,
+    harmonise=harmonise,
+    traits=_traits,
     is_recording=True,
-    cut=Signal.excerpt,
+    near_copies=near_copies,
+    cut=lambda signal, start, end: signal.excerpt(start, end),
     length=Length("seconds", lambda signal: signal.duration),
 )

@@ -5,7 +5,7 @@ import pytest
 from eeg_files import wave, write_edf, write_fif
 
 from harness.errors import BenchError
-from harness.io import eeg_file, eeg_text
+from harness.io import eeg, eeg_text
 from harness.io.eeg_file import read_eeg
 
 CHANNELS = {"Fp1": wave(3), "C10": wave(5), "C3": wave(7)}
@@ -113,7 +113,7 @@ def test_limits(tmp_path, monkeypatch, text):
     path = write_edf(tmp_path / "a.edf", CHANNELS)
     with pytest.raises(BenchError, match="beyond the limit of 250,000,000 values"):
         read_eeg(path, rate=1e9)
-    monkeypatch.setattr(eeg_file, "MAX_VALUES", 200)
+    monkeypatch.setattr(eeg, "MAX_VALUES", 200)
     assert read_eeg(path, ["C3"]).channels == ("c3",)
     with pytest.raises(BenchError, match="beyond the limit of 200 values"):
         read_eeg(path)
@@ -156,7 +156,7 @@ def test_columns_without_a_header_are_numbered_from_1(text):
         ("a,b\n#DIV/0!,2\n3,4\n0,1\n", "other than numbers on line 2"),
         ("a,b,c\n1,2,\n3,4,\n0,1,\n", "names 3 columns above 2 columns"),
         ("1\nnan\n0\n", "not finite"),
-        ("a a\n1 2\n0 1\n3 4\n", "names a channel twice"),
+        ("C3 C3\n1 2\n0 1\n3 4\n", "names a channel twice"),
     ],
 )
 def test_doubtful_text_is_refused(text, content, cause):
