@@ -1,16 +1,19 @@
 """Reading a user's EEG file: EDF, BDF, FIF, EEGLAB, BrainVision or plain text."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from ..errors import BenchError
-from .eeg import Acquisition, FileSignal, check_size
+from .eeg import signal_digest
 from .eeg_channels import channel_key as channel_key
 from .eeg_channels import choose_channels
 from .eeg_clock import sampling_rate
-from .eeg_formats import NO_FILTERS, RATE_DECIMALS, READERS, mne_errors
+from .eeg_formats import NO_FILTERS, RATE_DECIMALS, READERS, Contents, mne_errors
+from .eeg_recording import Acquisition, Recording, check_size
 from .eeg_text import read_table
 
 SUFFIXES = (*READERS, ".txt", ".csv", ".tsv")
@@ -18,28 +21,46 @@ SUFFIXES = (*READERS, ".txt", ".csv", ".tsv")
 
 def read_eeg(
     path: Path, channels: Sequence[str] = (), rate: float | None = None, encoding: str | None = None
-) -> FileSignal:
+) -> Recording:
     """The named channels, by default all EEG ones. The caller adds the file's name to an error.
 
     A file that states its rate is resampled to `rate`. Other plain text is taken to be at it.
     """
+    rate = rate and round(rate, RATE_DECIMALS)
+    parse = partial(_parse, path.absolute(), channels, rate, encoding)
+    values, acquisition = parse()
+    digest = signal_digest(values, float(acquisition.rate))
+    recording = Recording(values, acquisition, partial(_reread, parse, digest))
+    recording.digest = digest
+    del values  # resampling needs the room
+    return recording.resampled(rate or recording.rate)
+
+
+def _reread(parse: Callable[[], Contents], digest: str) -> np.ndarray:
+    with suppress(BenchError):  # its message could show a model the path
+        values, acquisition = parse()
+        if signal_digest(values, float(acquisition.rate)) == digest:
+            return values
+    raise BenchError(
+        "A recording has changed, or has gone, since its corpus was read. Run the command again."
+    )
+
+
+def _parse(
+    path: Path, channels: Sequence[str], rate: float | None, encoding: str | None
+) -> Contents:
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
     if suffix not in SUFFIXES:
         raise BenchError(f"is of no format that is read. Those are {', '.join(SUFFIXES)}")
     if not path.is_file():
         raise BenchError("does not exist")
-    rate = rate and round(rate, RATE_DECIMALS)
-    if suffix in READERS:
-        with mne_errors():
-            signal = READERS[suffix](path, channels)
-    else:
-        signal = _text(path, channels, rate, encoding)
-    return signal.resampled(rate or signal.rate)
+    if suffix not in READERS:
+        return _text(path, channels, rate, encoding)
+    with mne_errors():
+        return READERS[suffix](path, channels)
 
 
-def _text(
-    path: Path, wanted: Sequence[str], rate: float | None, encoding: str | None
-) -> FileSignal:
+def _text(path: Path, wanted: Sequence[str], rate: float | None, encoding: str | None) -> Contents:
     table = read_table(path, encoding)
     types = {name: "misc" if name in table.counters else "eeg" for name in table.columns}
     names = choose_channels(types, wanted)
@@ -49,12 +70,10 @@ def _text(
     clocks = [(name, times) for name, times in table.clocks if name not in names]
     acquisition = Acquisition(
         rate=table.stated_rate or sampling_rate(clocks, rate),
+        channels=tuple(map(channel_key, names)),
         unit="unstated",
         left_out=tuple(channel_key(name) for name in table.names if name not in names),
         traits={"format": "plain text", "filters": NO_FILTERS},
+        synthetic=table.synthetic,
     )
-    values = np.array([table.columns[name] for name in names])
-    channels = [*map(channel_key, names)]
-    return FileSignal(
-        values, acquisition.rate, acquisition, synthetic=table.synthetic, channels=channels
-    )
+    return np.array([table.columns[name] for name in names]), acquisition

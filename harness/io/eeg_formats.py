@@ -12,8 +12,8 @@ import numpy as np
 
 from ..errors import BenchError
 from .edf_header import microvolts_per_unit
-from .eeg import Acquisition, FileSignal, check_size
 from .eeg_channels import channel_key, choose_channels
+from .eeg_recording import Acquisition, check_size
 
 RATE_DECIMALS = 3  # FIF keeps the rate in single precision
 NO_FILTERS = "none stated"
@@ -26,9 +26,10 @@ _EARLIEST_DATE = date(1985, 1, 2)  # anonymised files have EDF's first day, or o
 
 # By channel, the factor from mne's values to microvolts, or None if the unit is not a voltage.
 Scales = Mapping[str, float | None]
+Contents = tuple[np.ndarray, Acquisition]  # with the values, (channels, time)
 
 
-def _edf(path: Path, wanted: Sequence[str]) -> FileSignal:
+def _edf(path: Path, wanted: Sequence[str]) -> Contents:
     import mne
 
     is_bdf = path.suffix.lower() == ".bdf"
@@ -45,10 +46,10 @@ def _edf(path: Path, wanted: Sequence[str]) -> FileSignal:
     scales = dict(zip(raw.ch_names, factors, strict=True))
     names = choose_channels(_types(raw), wanted)
     # Reopened, as mne resamples every channel that it opens to the fastest one's rate.
-    return _signal("BDF" if is_bdf else "EDF", open_raw(names), names, scales)
+    return _contents("BDF" if is_bdf else "EDF", open_raw(names), names, scales)
 
 
-def _fif(path: Path, wanted: Sequence[str]) -> FileSignal:
+def _fif(path: Path, wanted: Sequence[str]) -> Contents:
     import mne
 
     raw = mne.io.read_raw_fif(path)
@@ -57,10 +58,10 @@ def _fif(path: Path, wanted: Sequence[str]) -> FileSignal:
         channel["ch_name"]: _MICROVOLTS_PER_VOLT if channel["unit"] == volt else None
         for channel in raw.info["chs"]
     }
-    return _signal("FIF", raw, choose_channels(_types(raw), wanted), scales)
+    return _contents("FIF", raw, choose_channels(_types(raw), wanted), scales)
 
 
-def _eeglab(path: Path, wanted: Sequence[str]) -> FileSignal:
+def _eeglab(path: Path, wanted: Sequence[str]) -> Contents:
     import mne
 
     try:
@@ -70,10 +71,10 @@ def _eeglab(path: Path, wanted: Sequence[str]) -> FileSignal:
             raise
         raise BenchError("is cut into epochs: give the continuous recording") from error
     scales = dict.fromkeys(raw.ch_names, _MICROVOLTS_PER_VOLT)
-    return _signal("EEGLAB", raw, choose_channels(_types(raw), wanted), scales)
+    return _contents("EEGLAB", raw, choose_channels(_types(raw), wanted), scales)
 
 
-def _brainvision(path: Path, wanted: Sequence[str]) -> FileSignal:
+def _brainvision(path: Path, wanted: Sequence[str]) -> Contents:
     import mne
 
     warnings.filterwarnings("error", "Omitted .* outside data range")  # markers after the end
@@ -91,10 +92,10 @@ def _brainvision(path: Path, wanted: Sequence[str]) -> FileSignal:
         for name, unit in raw._orig_units.items()
     }
     types = {name: "eeg" if scale else "misc" for name, scale in scales.items()}
-    return _signal("BrainVision", raw, choose_channels(types, wanted), scales)
+    return _contents("BrainVision", raw, choose_channels(types, wanted), scales)
 
 
-READERS: dict[str, Callable[[Path, Sequence[str]], FileSignal]] = {
+READERS: dict[str, Callable[[Path, Sequence[str]], Contents]] = {
     ".edf": _edf,
     ".bdf": _edf,
     ".fif": _fif,
@@ -107,19 +108,19 @@ def _types(raw: Any) -> dict[str, str]:
     return dict(zip(raw.ch_names, raw.get_channel_types(), strict=True))
 
 
-def _signal(file_format: str, raw: Any, names: Sequence[str], scales: Scales) -> FileSignal:
+def _contents(file_format: str, raw: Any, names: Sequence[str], scales: Scales) -> Contents:
     """`scales` has all the file's channels, and `names` those to read."""
     check_size(len(names) * int(raw.n_times))
     values = raw.get_data([raw.ch_names.index(name) for name in names])
     values *= np.array([scales[name] or 1 for name in names])[:, None]
     acquisition = Acquisition(
         rate=round(raw.info["sfreq"], RATE_DECIMALS),
+        channels=tuple(map(channel_key, names)),
         unit="known" if all(scales[name] for name in names) else "blank",
         left_out=tuple(channel_key(name) for name in scales if name not in names),
         traits={"format": file_format, **_stated_traits(raw.info)},
     )
-    channels = [*map(channel_key, names)]
-    return FileSignal(values, acquisition.rate, acquisition, synthetic=False, channels=channels)
+    return values, acquisition
 
 
 def _stated_traits(info: Any) -> dict[str, str | float]:

@@ -4,8 +4,9 @@ from pathlib import Path
 
 import numpy as np
 
-from ...io.eeg import FileSignal, Signal
+from ...io.eeg import Signal
 from ...io.eeg_file import SUFFIXES, read_eeg
+from ...io.eeg_recording import Recording
 from .eeg_copies import near_copies
 from .eeg_study import harmonise
 from .modality import Length, Modality, ReadOptions
@@ -17,7 +18,7 @@ def _read_file(path: Path, options: ReadOptions) -> Signal:
     return read_eeg(path, options.eeg_channels, options.eeg_rate, options.encoding)
 
 
-def _traits(signal: FileSignal) -> dict[str, str | float]:
+def _traits(signal: Recording) -> dict[str, str | float]:
     acquisition = signal.acquisition
     return {
         **acquisition.traits,

@@ -5,7 +5,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from ...io.eeg import Signal, resample
+from ...io.eeg import Signal
+from ...io.eeg_recording import resample
 
 _SKETCH_SECONDS = 10
 _SKETCH_HERTZ = np.arange(2, 14)

@@ -7,7 +7,7 @@ from statistics import median, mode
 import numpy as np
 
 from ...errors import listed
-from ...io.eeg import FileSignal
+from ...io.eeg_recording import Recording
 from .modality import Harmonised
 
 # Of the lowest rate. Nearer to half of it, the filters of amplifiers and resamplers show.
@@ -23,7 +23,7 @@ _OTHER_UNIT_IN_TEXT = 20  # between plain text and files that state their unit
 Mismatches = Iterator[tuple[int, str]]
 
 
-def harmonise(signals: Sequence[FileSignal]) -> Harmonised:
+def harmonise(signals: Sequence[Recording]) -> Harmonised:
     """One rate, bandwidth, unit and set of channels."""
     channels = mode(signal.channels for signal in signals)
     mismatches = [*_other_channels(signals, channels), *_other_units(signals)]
@@ -45,7 +45,7 @@ def harmonise(signals: Sequence[FileSignal]) -> Harmonised:
     return Harmonised(signals, summary, mismatches)
 
 
-def _other_channels(signals: Sequence[FileSignal], channels: Sequence[str]) -> Mismatches:
+def _other_channels(signals: Sequence[Recording], channels: Sequence[str]) -> Mismatches:
     for position, signal in enumerate(signals):
         if odd := sorted({*signal.channels} ^ {*channels}):
             differences = [f"{'lacks' if name in channels else 'has'} {name}" for name in odd]
@@ -53,7 +53,7 @@ def _other_channels(signals: Sequence[FileSignal], channels: Sequence[str]) -> M
             yield position, f"{cause}: choose channels that all have with --eeg-channels"
 
 
-def _other_units(signals: Sequence[FileSignal]) -> Mismatches:
+def _other_units(signals: Sequence[Recording]) -> Mismatches:
     known, blank, unstated = (
         [position for position, signal in enumerate(signals) if signal.acquisition.unit == unit]
         for unit in ("known", "blank", "unstated")
@@ -88,7 +88,7 @@ def _other_units(signals: Sequence[FileSignal]) -> Mismatches:
         yield from off_scale(group, most, _OTHER_UNIT, "the other recordings")
 
 
-def _amplitude(signal: FileSignal) -> float:
+def _amplitude(signal: Recording) -> float:
     """The median deviation within a second, which offsets, drift and artefacts hardly change."""
     values, second = signal.values, max(2, round(signal.rate))
     starts = range(0, max(1, values.shape[1] - second + 1), second)

@@ -1,11 +1,13 @@
 import zipfile
+from datetime import datetime, timedelta
+from pathlib import Path
 
 import numpy as np
 import pytest
-from eeg_files import wave, write_edf, write_fif
+from eeg_files import wave, write_brainvision, write_edf, write_eeglab, write_fif
 
 from harness.errors import BenchError
-from harness.io import eeg, eeg_text
+from harness.io import eeg_recording, eeg_text
 from harness.io.eeg_file import read_eeg
 
 CHANNELS = {"Fp1": wave(3), "C10": wave(5), "C3": wave(7)}
@@ -23,6 +25,9 @@ WRITERS = {
     "a.bdf": write_edf,
     "a.fif": lambda path, channels: write_fif(path, channels, 64),
     "a.fif.gz": lambda path, channels: write_fif(path, channels, 64),
+    "a.set": write_eeglab,
+    "two_files.set": lambda path, channels: write_eeglab(path, channels, fdt=True),
+    "a.vhdr": write_brainvision,
     "a.txt": write_text,
 }
 
@@ -113,7 +118,7 @@ def test_limits(tmp_path, monkeypatch, text):
     path = write_edf(tmp_path / "a.edf", CHANNELS)
     with pytest.raises(BenchError, match="beyond the limit of 250,000,000 values"):
         read_eeg(path, rate=1e9)
-    monkeypatch.setattr(eeg, "MAX_VALUES", 200)
+    monkeypatch.setattr(eeg_recording, "MAX_VALUES", 200)
     assert read_eeg(path, ["C3"]).channels == ("c3",)
     with pytest.raises(BenchError, match="beyond the limit of 200 values"):
         read_eeg(path)
@@ -184,3 +189,103 @@ def test_a_file_of_annotations_is_not_called_damaged(tmp_path, kind):
 @pytest.mark.parametrize("rows", ['"0.1", "0.2"\n"0.3", "0.5"\n', '"0.1,0.2"\n"0.3,0.5"\n'])
 def test_quotes_around_numbers_or_whole_lines_are_ignored(text, rows):
     assert text(f"C3,C4\n{rows}").values.ravel().tolist() == pytest.approx([0.1, 0.3, 0.2, 0.5])
+
+
+@pytest.mark.parametrize(
+    ("name", "part"), [("a.set", "a.set"), ("two_files.set", "two_files.fdt"), ("a.vhdr", "a.eeg")]
+)
+def test_truncated_or_missing_values_are_refused(tmp_path, name, part):
+    path = WRITERS[name](tmp_path / name, CHANNELS)
+    whole = (tmp_path / part).read_bytes()
+    for size in [0, 100, len(whole) // 2 + 1, len(whole) - 4]:
+        (tmp_path / part).write_bytes(whole[:size])
+        with pytest.raises(BenchError, match="truncated"):
+            read_eeg(path)
+    (tmp_path / part).unlink()
+    with pytest.raises(BenchError, match=f"does not exist|lacks a file .*{part}"):
+        read_eeg(path)
+
+
+@pytest.mark.parametrize("length", [{"common": "DataPoints=128"}, {"marker": 120}])
+def test_brainvision_cut_between_time_points_is_refused(tmp_path, length):
+    path = write_brainvision(tmp_path / "a.vhdr", CHANNELS, **length)
+    assert read_eeg(path).duration == 2
+    (tmp_path / "a.eeg").write_bytes((tmp_path / "a.eeg").read_bytes()[: 64 * 3 * 4])
+    with pytest.raises(BenchError, match="truncated"):
+        read_eeg(path)
+
+
+def test_epochs_are_not_called_damaged(tmp_path):
+    with pytest.raises(BenchError, match=r"^is cut into epochs"):
+        read_eeg(write_eeglab(tmp_path / "a.set", CHANNELS, trials=2))
+
+
+def test_a_real_eeglab_file(real_data, tmp_path):
+    with zipfile.ZipFile(real_data("ds004504") / "first_minute.zip") as archive:
+        signal = read_eeg(Path(archive.extract("sub-001_eeg_chunk_0.set", tmp_path)))
+    assert (len(signal.channels), signal.rate, signal.duration) == (19, 95, 15)
+    assert 5 < signal.values.std() < 100
+
+
+def test_openbci_text(tmp_path):
+    names = "Sample Index, EXG Channel 0, EXG Channel 1, Other, Other, Timestamp (Formatted)"
+    rows = [
+        f"{t % 256}, {t % 7}, {t % 5}, 0, 0, 2024-01-09 01:46:{t // 50:02}.5" for t in range(600)
+    ]
+    path = tmp_path / "a.txt"
+    path.write_text("\n".join(["%OpenBCI Raw EXG Data", "%Sample Rate = 250 Hz", names, *rows]))
+    with pytest.raises(BenchError, match="no channel known to be EEG: name some with --eeg-chan"):
+        read_eeg(path)
+    signal = read_eeg(path, ["EXG Channel 0", "EXG Channel 1"])
+    assert (signal.rate, signal.values[:, 13].tolist()) == (250, [6, 3])
+
+
+def test_a_rising_channel_is_read(text):
+    content = "C3,C4,Battery\n1,5,1\n2,0,2\n4,3,3\n"
+    assert text(content).values.tolist() == [[1, 2, 4], [5, 0, 3]]
+    assert text(content, "battery", "c4").channels == ("battery", "c4")
+
+
+def test_nameless_clocks_and_counters_are_left_out_unless_named(text):
+    content = "\n".join(f"{t / 100} {t % 256} {t % 7 * 2}" for t in range(600))
+    assert text(content).channels == ("2",)
+    assert text(content).acquisition.left_out == ("clock in column 1", "1")
+    assert text(content, "1", "2").values[:, 257].tolist() == [1, 10]
+
+
+def timed(path, name, time):
+    path.write_text("\n".join([f"{name};Cz", *(f"{time(n)};{n % 7}" for n in range(1000))]))
+    return path
+
+
+@pytest.mark.parametrize(
+    ("name", "time", "rate"),
+    [
+        ("Time (s)", lambda n: round(n / 256, 2), 256),
+        ("Time (s)", lambda n: n / 173.61, 173.61),
+        ("time_ms", lambda n: n, 1000),
+        ("timeMs", lambda n: n * 50, 20),
+        ("time", lambda n: n * 4, 250),
+        ("timestamps", lambda n: f"{1.7e9 + n / 128:.3f}".replace(".", ","), 128),
+        ("Timestamp", lambda n: 1.7e9 + n // 10 / 25, 250),  # in bursts
+        ("", lambda n: n / 500, 500),
+        ("When", lambda n: (datetime(2024, 1, 1, 23, 59, 58) + timedelta(0, n / 200)).time(), 200),
+    ],
+)
+def test_the_rate_of_a_time_column(tmp_path, name, time, rate):
+    assert read_eeg(timed(tmp_path / "a.csv", name, time)).rate == rate
+
+
+@pytest.mark.parametrize(
+    ("time", "cause"),
+    [
+        (lambda n: n, "steps of 1, but does not say in what unit"),
+        (lambda n: n / 20, "steps of 0.05, but does not say in what unit"),
+        (lambda n: n / 250 + 9 * (n > 500), "too uneven"),
+    ],
+)
+def test_doubtful_times_need_the_rate(tmp_path, time, cause):
+    path = timed(tmp_path / "a.csv", "time", time)
+    with pytest.raises(BenchError, match=f"{cause}.*--eeg-rate"):
+        read_eeg(path)
+    assert read_eeg(path, rate=250).values.tolist() == [[n % 7 for n in range(1000)]]

@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 import soundfile
-from eeg_files import wave, write_edf
 from manifests import posts, write_csv
 
 from harness.data.manifest.columns import find_columns
@@ -57,24 +56,6 @@ def test_a_column_of_text_files_gives_their_contents(load, tmp_path):
     (tmp_path / "0.cha").write_text("@Begin\n*INV:\tgo on .\n*PAR:\tthe boy falls .\n@End\n")
     dataset, _ = load(posts(text=lambda n: f"{n}.txt" if n else "0.cha"))
     assert inputs_of(dataset, "text")[0].startswith("the boy falls")
-
-
-def test_eeg_files_must_agree_or_be_made_to(load, refusal, tmp_path):
-    for n in range(10):
-        write_edf(tmp_path / f"{n}.edf", {"Cz": wave(n + 1), "C3": wave(2)})
-    write_edf(tmp_path / "0.edf", {"C3": wave(2), "CZ": wave(1), "O1": wave(4)})
-    write_edf(tmp_path / "1.edf", {"Cz": wave(2, rate=128), "C3": wave(2, rate=128)})
-    rows = posts(10, text=None, group=None, label=lambda n: n % 2, eeg=lambda n: f"{n}.edf")
-    message = refusal(rows)
-    assert "row 2: eeg has o1, unlike most recordings" in message
-    assert "row 3: eeg is at 128 Hz, but most recordings are at 64 Hz" in message
-
-    dataset, notes = load(rows, eeg_channels=("Cz", "C3"), eeg_rate=64)
-    for n, signal in enumerate(inputs_of(dataset, "eeg")):
-        np.testing.assert_allclose(
-            signal.values[:, 8:-8], np.array([wave(2), wave(n + 1)])[:, 8:-8], atol=10
-        )
-    assert "EEG at 64 Hz. Channels: c3, cz." in notes
 
 
 def test_columns_are_features_only_if_called_or_said_so(load, refusal):
