@@ -20,7 +20,7 @@ _UNITS = {  # how a column's name may say it, and how many there are in a second
 }
 _USUAL_RATES = (100, 125, 128, 160, 200, 220, 250, 256, 300, 400, 500, 512, 1000, 1024, 2000, 2048)
 _LOWEST_RATE, _HIGHEST_RATE = 50, 5000  # of EEG. Units are 1000 times apart, so only one can fit.
-_DRIFT = 0.002  # between an amplifier's clock and a computer's
+_DRIFT = 0.01  # between an amplifier's clock and a computer's, with a few lost packets
 _MAX_UNEVENNESS = 0.02  # of the whole duration
 
 
@@ -40,6 +40,7 @@ def sampling_rate(clocks: Iterable[tuple[str, np.ndarray]], given: float | None)
     for name, times in clocks:
         step, points = _step(times), np.arange(len(times))
         if not step > 0:
+            cause = "has times that do not rise, or are not all numbers"
             continue
         unevenness = np.ptp(times - times[0] - step * points) / (step * len(times))
         if unevenness > _MAX_UNEVENNESS:
@@ -78,5 +79,5 @@ def _says(name: str, unit: str) -> bool:
 
 
 def _words(name: str) -> str:
-    """ "Time_ms" and "timeMs" as "time ms"."""
+    """One spelling for "Time_ms" and "timeMs"."""
     return re.sub(r"_|(?<=[a-z]{2})(?=[A-Z])", " ", name).lower()

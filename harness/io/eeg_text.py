@@ -1,7 +1,7 @@
 """EEG as plain text: a line for each time point, a column for each channel."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
@@ -135,7 +135,8 @@ def _parse(body: Lines, separator: str | None, times_of_day: list[int]) -> np.nd
             unquoted = line.replace('"', "")
             yield unquoted.replace(",", ".") if decimal_commas else unquoted
 
-    converters = dict.fromkeys(times_of_day, seconds_of_day) or None
+    converters: dict[int | str, Callable[[str], float]]
+    converters = dict.fromkeys(times_of_day, seconds_of_day)
     try:
         return np.loadtxt(
             feed(), delimiter=separator, comments=None, ndmin=2, converters=converters
