@@ -28,8 +28,8 @@ class Sample:
     origin
         Its file or row, for messages. It is never stored, and never shown to a model.
     attributes
-        The speaker's gender and age, as the corpus writes them. They are for `bench analyze`
-        alone, and reach no model, stored result or fingerprint.
+        The speaker's gender and age, as the corpus writes them. They are for `bench analyze` and
+        the input `demographics`, and reach no stored result or fingerprint.
     only
         "train" if it is learnt from and never scored, "test" if it is scored and never learnt from.
     tie
@@ -38,6 +38,9 @@ class Sample:
     person
         Who it is of, if people are what is scored. The predictions for one person's samples are
         averaged, so those must have the same target. They are kept on one side too.
+    recording
+        How it was recorded, where its inputs cannot show that: by name, such as "number of
+        channels" or "recording date", a number or a word. It is for the input `recording`.
     name
         What its owner calls it, for `bench predictions`. Like `origin`, it is never stored.
 
@@ -57,6 +60,7 @@ class Sample:
     only: Literal["train", "test"] | None = None
     tie: str | None = None
     person: str | None = None
+    recording: Mapping[str, str | float] = field(default_factory=dict)
     name: str = ""
 
     @property

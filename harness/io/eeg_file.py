@@ -9,8 +9,7 @@ import numpy as np
 
 from ..errors import BenchError
 from .eeg import signal_digest
-from .eeg_channels import channel_key as channel_key
-from .eeg_channels import choose_channels
+from .eeg_channels import channel_key, choose_channels
 from .eeg_clock import sampling_rate
 from .eeg_formats import NO_FILTERS, RATE_DECIMALS, READERS, Contents, mne_errors
 from .eeg_recording import Acquisition, Recording, check_size

@@ -19,7 +19,7 @@ from ..data.manifest.table import Findings
 from ..data.modalities import MODALITIES
 from ..errors import BenchError, Problems, listed, plural
 from ..io.chat import read_chat
-from ..io.eeg_file import channel_key
+from ..io.eeg_channels import channel_key
 from .card import Card, Layout
 
 FROM_CHAT = ("text", "spoken", "turns")
@@ -121,7 +121,7 @@ def _check_eeg(signal: Any, layout: Layout) -> None:
         rate = f"{layout.eeg_rates[0]:g}"
         raise BenchError(
             f"is at {signal.rate:g} Hz, but the model was trained at {rate} Hz. --eeg-rate {rate} "
-            "resamples EDF, BDF and FIF files; plain text has to be at that rate already"
+            "resamples a file that states its rate; other plain text has to be at that rate already"
         )
 
 

@@ -195,6 +195,8 @@ class TaskSpec(Spec):
         Keyword arguments for the loader.
     params
         The loader's options that a user may set after a protocol's name.
+    demographics
+        Whether its samples' `attributes` give an age or a sex, which a model may then ask for.
     infer_groups
         Whether copies, and samples with the same speaker or dialogue, are kept together as well
         as those that the loader gives one `group` or `tie`.
@@ -217,6 +219,7 @@ class TaskSpec(Spec):
     loader: Implementation
     options: dict[str, Any] = Field(default_factory=dict)
     params: type[Params] = Params
+    demographics: bool = False
     infer_groups: bool = True
     caveats: tuple[str, ...] = ()
 

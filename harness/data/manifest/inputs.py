@@ -45,7 +45,8 @@ def harmonised(
             for row, value in zip(rows, values, strict=True):
                 alike[row][name] = value
             for position, mismatch in mismatches:
-                findings.add(f"{columns.by_role[name]} {mismatch}", rows[position])
+                row, column = rows[position], columns.by_role[name]
+                findings.add(f"{column} {row[column][:200]} {mismatch}", row)
     return alike
 
 
