@@ -119,9 +119,10 @@ def build(args: Namespace) -> int:
 
 def retract(args: Namespace) -> None:
     root = args.published or PUBLISHED
-    publishing.retract(args.row, args.reason, root)
+    notes = publishing.retract(args.row, args.reason, root)
+    # Before the build, which another damaged row may stop.
+    print(f"Retracted {args.row}.", *notes or ["Its board lists it, with the reason."])
     building.build(root)
-    print(f"Retracted {args.row}. Its board lists it, with the reason.")
 
 
 def verify(args: Namespace) -> int:

@@ -16,14 +16,14 @@ from .assemble import assemble
 from .board import Board
 from .entry import BoardKey
 from .formats import data, latex, markdown
-from .ledger import LEDGER, ledgers, parse
+from .ledger import BOARD, LEDGER, BuiltBoard, Ledger, board_folders, ledgers, parse
 from .reported import reported_tables
 from .site.pages import site_files
 
 BOARD_FOLDER = re.compile(r"\w+(\+\w+=[\w.-]+)*-v\d+(-[0-9a-f]+)?")
 
 FORMATS: dict[str, Callable[[Board], str]] = {
-    "board.json": data.board_json,
+    BOARD: data.board_json,
     "board.csv": data.board_csv,
     "board.md": markdown.board_page,
     "board.tex": latex.board_table,
@@ -35,7 +35,7 @@ def assemble_all(root: Path) -> list[Board]:
     """A board for each ledger, and for each protocol that so far has only reported results."""
     boards = [
         assemble(ledger.entries[0].board, ledger.entries, ledger.history, ledger.tests)
-        for ledger in ledgers(root)
+        for ledger in map(_whole, ledgers(root))
         if ledger.entries
     ]
     filled = {(board.task, board.protocol, board.protocol_version) for board in boards}
@@ -56,7 +56,7 @@ def build(root: Path, *, check: bool = False) -> list[Path]:
 
 def write_local(root: Path, boards: Sequence[Board]) -> None:
     """The same files for a user's own boards, of which nothing is published."""
-    if any(root.glob(f"*/*/{LEDGER}")):
+    if board_folders(root):
         raise BenchError(f"{root} holds published boards. Use another folder.")
     # A manifest that was run with two positive classes has two boards of one name.
     folders = [board.folder for board in boards]
@@ -71,7 +71,18 @@ def write_local(root: Path, boards: Sequence[Board]) -> None:
 
 def read_boards(root: Path) -> list[Board]:
     """The boards as they were last built."""
-    return [parse(path, path.read_bytes(), Board) for path in _generated(root, "board.json")]
+    return [parse(path, path.read_bytes(), Board) for path in _generated(root, BOARD)]
+
+
+def _whole(ledger: Ledger) -> Ledger:
+    """Refuse a ledger that was emptied or put back, as a build would drop its later rows."""
+    built = BuiltBoard.read(ledger.folder).history
+    if len(built) > len(ledger.history):
+        raise BenchError(
+            f"{ledger.folder / LEDGER} ends before revision {built[-1].revision}, from which its "
+            f"board was built. Restore it or, if those changes are to be undone, delete {BOARD}."
+        )
+    return ledger
 
 
 @contextmanager

@@ -16,9 +16,18 @@ from ..results.statistics.verdicts import PairTest, compared, pair_test
 from ..settings import cache_dir
 from .board import FORMAT, rounded
 from .entry import SHORT, Entry, latest_versions
-from .ledger import Ledger, ledgers, why_unpublishable
+from .ledger import (
+    BuiltBoard,
+    Ledger,
+    board_folders,
+    ledgers,
+    read_ledger_file,
+    why_unpublishable,
+)
 from .local import describe_run, entries_by_board
 from .row_file import same_score, under_public_names
+
+LISTING = "`bench leaderboard verify` lists their ids."
 
 
 @dataclass
@@ -49,21 +58,54 @@ def publish(chosen: Sequence[Run], stored: Sequence[Run], root: Path) -> Publish
     return summary
 
 
-def retract(row: str, reason: str, root: Path) -> None:
+def retract(row: str, reason: str, root: Path) -> list[str]:
+    """It works whatever state the rows' files are in. Returns what else the user should know."""
     if not reason.strip():
         raise BenchError("A retraction needs a reason.")
     with _locked(root):
-        ledger, entry = find_row(row, root)
-        if entry in ledger.retracted:
+        ledger = Ledger.read(_folder_of(row, root))
+        is_unreadable = row in ledger.unreadable
+        if row in (ledger.lost if is_unreadable else {entry.id for entry in ledger.retracted}):
             raise BenchError(f"{row} is already retracted.")
-        ledger.retract(entry, reason.strip())
+        ledger.retract(row, reason.strip())
+        notes = list(_keep_superseded(row, ledger)) if is_unreadable else []
         ledger.save()
+    return notes
+
+
+def _folder_of(row: str, root: Path) -> Path:
+    folders = {
+        event.row: folder
+        for folder in board_folders(root)
+        for event in read_ledger_file(folder).history
+    }
+    if row not in folders:
+        raise unknown("published row", row, folders, LISTING)
+    return folders[row]
+
+
+def _keep_superseded(lost: str, ledger: Ledger) -> Iterator[str]:
+    """Only a row's file says which rows it supersedes, so without it they would be ranked again."""
+    yield "Its file cannot be read, so its score is gone. The history keeps the reason."
+    built, ids = BuiltBoard.read(ledger.folder), [event.row for event in ledger.history]
+    was_built = any(event.row == lost for event in built.history)
+    model, _ = lost.split("-")
+    for entry in ledger.current:
+        if any(each.id == entry.id for each in built.withdrawn):
+            ledger.retract(entry.id, "It was superseded by a row whose file is lost")
+            yield f"{entry.id}, which was superseded, is retracted so that it does not return."
+        elif (
+            not was_built
+            and entry.id in ids[: ids.index(lost)]
+            and entry.id.startswith(f"{model}-")
+        ):
+            yield f"{entry.id} is ranked. If {lost} had superseded it, retract it too."
 
 
 def find_row(row: str, *roots: Path) -> tuple[Ledger, Entry]:
     rows = {entry.id: (ledger, entry) for ledger in ledgers(*roots) for entry in ledger.entries}
     if row not in rows:
-        raise unknown("published row", row, rows, "`bench leaderboard verify` lists their ids.")
+        raise unknown("published row", row, rows, LISTING)
     return rows[row]
 
 
@@ -80,7 +122,7 @@ def _new(entries: Sequence[Entry], ledger: Ledger, summary: PublishSummary) -> I
     on_board, newest = latest_versions(ledger.entries), latest_versions(entries)
     for entry in entries:
         where, before = describe_run(entry.run), on_board.get(entry.variant)
-        if any(entry.key == other.key for other in ledger.retracted):
+        if entry.id in ledger.lost or any(entry.key == other.key for other in ledger.retracted):
             summary.unchanged.append(f"{where}: it was retracted, and stays so")
         elif before and _same_result(entry, before) and _lacks_chance(before, entry):
             # A row's file is never rewritten, so the new scores need an id of their own.
