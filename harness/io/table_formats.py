@@ -10,11 +10,11 @@ import math
 import re
 import warnings
 from collections.abc import Iterator, Sequence
-from itertools import dropwhile
+from itertools import chain, dropwhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..errors import BenchError
+from ..errors import BenchError, listed
 from .archive_formats import ARCHIVE_ERRORS
 from .text import decode_file, unix_line_ends
 
@@ -22,6 +22,13 @@ SEPARATORS = "\t;|,"  # rarest in ordinary cells first: commas are also decimal 
 
 _LONGEST_CELL = 2**31 - 1
 _QUOTING_ADVICE = 'Put the whole cell in quotes, and write each quote inside it as ""'
+_JSON_ADVICE = (
+    'write a {...} object for each row, in an array or one a line, as to_json(orient="records") '
+    "does in pandas"
+)
+_VALUES_AT_A_TIME = 250_000  # of a Parquet file: as text, a number takes ten times its memory
+
+_Object = tuple[dict[str, object], str | None]  # a row's fields, or why it has none
 
 
 class Record(NamedTuple):
@@ -55,7 +62,7 @@ def read_candidates(path: Path, encoding: str | None = None) -> list[Candidate]:
         return _parquet(path)
     text, encoding = decode_file(path, encoding)
     is_json = path.suffix.lower() in (".json", ".jsonl", ".ndjson")
-    parsed = [_json_lines(text)] if is_json else _delimited(text)
+    parsed = [_json(text, path.suffix.lower() == ".json")] if is_json else _delimited(text)
     return [Candidate(records, encoding=encoding) for records in parsed]
 
 
@@ -65,7 +72,8 @@ def _delimited(text: str) -> list[Iterator[Record]]:
     csv.Sniffer and CleverCSV often choose wrongly under a title, or where cells hold lists.
     """
     csv.field_size_limit(_LONGEST_CELL)
-    lines = [f"{line}\n" for line in text.split("\n")]
+    lines = re.findall(r"(?m)^.*\n?", text)  # with their ends, in one copy of the text
+    lines[-1] += "\n"
     separators = SEPARATORS
     if declared := re.fullmatch(r'"?sep=(.)["\s,;]*', lines[0], re.IGNORECASE):
         separators, lines[0] = declared[1], "\n"
@@ -145,23 +153,60 @@ def _workbook(path: Path) -> list[Candidate]:
         raise BenchError(f"is damaged, or is not an XLSX workbook ({error})") from error
 
 
-def _json_lines(text: str) -> Iterator[Record]:
-    columns: dict[str, None] = {}
-    rows = []
-    for number, line in enumerate(text.split("\n"), start=1):
-        fields, error = {}, None
-        try:
-            fields = json.loads(line.strip() or "{}", object_pairs_hook=_fields)
-        except (ValueError, RecursionError) as cause:
-            error = f"it is not one JSON object ({getattr(cause, 'msg', cause)})"
-        if not isinstance(fields, dict):
-            fields, error = {}, "it is not one JSON object"
-        columns |= dict.fromkeys(fields)
-        rows.append((number, fields, error))
+def _json(text: str, may_be_document: bool) -> Iterator[Record]:
+    """An array of objects, whose rows are numbered from 1, or else an object on each line."""
+    objects = _json_array(text) if re.match(r"\s*\[", text) else _json_lines(text)
+    filled = [fields for fields, error in objects if fields or error]
+    if may_be_document and len(filled) == 1 and filled[0] and _holds_rows(filled[0]):
+        raise BenchError(
+            f"is one JSON object, with the keys {listed([*filled[0]])}: {_JSON_ADVICE}"
+        )
+    columns = list(dict.fromkeys(key for fields, _ in objects for key in fields))
     if not columns:
-        raise BenchError("is not JSON Lines, which has one {...} object on each line")
-    records = [Record(n, [_text(row.get(key)) for key in columns], error) for n, row, error in rows]
-    return iter([Record(0, list(columns)), *records])
+        raise BenchError(f"holds no JSON object with a key: {_JSON_ADVICE}")
+    records = (
+        Record(number, [_text(fields.get(key)) for key in columns], error)
+        for number, (fields, error) in enumerate(objects, start=1)
+    )
+    return chain([Record(0, columns)], records)
+
+
+def _json_array(text: str) -> list[_Object]:
+    return [_as_object(item) for item in _json_document(text)]
+
+
+def _json_lines(text: str) -> list[_Object]:
+    if re.match(r"\s*\{ *\n", text):  # indented, so that no line holds a whole object
+        keys = listed([*_json_document(text)])
+        raise BenchError(f"is one JSON object, with the keys {keys}: {_JSON_ADVICE}")
+    objects = []
+    for line in text.split("\n"):
+        try:
+            objects.append(_as_object(json.loads(line.strip() or "{}", object_pairs_hook=_fields)))
+        except (ValueError, RecursionError) as cause:
+            objects.append(({}, f"it is not one JSON object ({getattr(cause, 'msg', cause)})"))
+    return objects
+
+
+def _json_document(text: str) -> Any:
+    try:
+        return json.loads(text, object_pairs_hook=_fields)
+    except (ValueError, RecursionError) as cause:
+        raise BenchError(f"is not valid JSON ({cause}): {_JSON_ADVICE}") from cause
+
+
+def _as_object(value: object) -> _Object:
+    return (value, None) if isinstance(value, dict) else ({}, "it is not one JSON object")
+
+
+def _holds_rows(fields: dict[str, object]) -> bool:
+    """Whether an object is a whole table, by column, by row or under a key, and not one row."""
+    lists = [value for value in fields.values() if isinstance(value, list)]
+    return (
+        all(isinstance(value, dict) for value in fields.values())
+        or len(lists) == len(fields) > 1
+        or any(isinstance(item, dict | list) for value in lists for item in value)
+    )
 
 
 def _fields(pairs: list[tuple[str, object]]) -> dict[str, object]:
@@ -175,30 +220,43 @@ def _parquet(path: Path) -> list[Candidate]:
     import pyarrow as pa
     from pyarrow.parquet import ParquetFile
 
+    def records(file: ParquetFile) -> Iterator[Record]:
+        yield Record(0, [_text(name) for name in file.schema_arrow.names])
+        groups = map(file.metadata.row_group, range(file.num_row_groups))
+        values = sum(g.column(i).num_values for g in groups for i in range(g.num_columns))
+        step = max(1, _VALUES_AT_A_TIME * file.metadata.num_rows // max(values, 1))
+        number = 0
+        with file:
+            try:
+                for batch in file.iter_batches(step, use_threads=False):
+                    for cells in arrow_rows(batch):
+                        yield Record(number := number + 1, cells)
+            except (pa.ArrowException, OSError) as error:
+                yield Record(number + 1, [], f"the file is damaged here or below ({error})")
+        pa.default_memory_pool().release_unused()
+
     try:
-        with ParquetFile(path) as file:
-            table = file.read()
+        return [Candidate(records(ParquetFile(path, pre_buffer=False, buffer_size=2**14)))]
     except (pa.ArrowException, OSError) as error:
         raise BenchError(f"is damaged, or is not a Parquet file ({error})") from error
-    rows = [[_text(name) for name in table.column_names], *arrow_rows(table)]
-    return [Candidate(Record(number, cells) for number, cells in enumerate(rows))]
 
 
 def arrow_rows(table: Any) -> list[list[str]]:
-    """The cells of a pyarrow table."""
+    """The cells of a pyarrow table or batch."""
     import pyarrow as pa
 
     # By way of text, a 32-bit 0.1 stays 0.1.
-    columns = [c.cast("string").cast("double") if c.type == pa.float32() else c for c in table]
+    single = pa.float32()
+    columns = [c.cast("string").cast("double") if c.type == single else c for c in table.columns]
     rows = zip(*(column.to_pylist() for column in columns), strict=True)
     return [[_text(value) for value in row] for row in rows]
 
 
 def _text(value: object) -> str:
-    if value is None or (isinstance(value, float) and math.isnan(value)):
+    if isinstance(value, float):
+        return str(int(value)) if value.is_integer() else "" if math.isnan(value) else str(value)
+    if value is None:
         return ""
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
     if isinstance(value, list | dict):
         return json.dumps(value, ensure_ascii=False, default=str)
     return unix_line_ends(str(value)).lstrip("\ufeff").strip()

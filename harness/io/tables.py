@@ -1,4 +1,4 @@
-"""Tables as people save them: CSV, TSV, XLSX, JSON Lines and Parquet.
+"""Tables as people save them: CSV, TSV, XLSX, JSON and Parquet.
 
 Unlike those of the other readers, these errors already name the file.
 """
@@ -6,9 +6,9 @@ Unlike those of the other readers, these errors already name the file.
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, compress, islice
 from pathlib import Path
 
 from ..errors import BenchError, Problems
@@ -54,8 +54,9 @@ class Table:
 def read_table(
     path: Path, *, header: Callable[[list[str]], bool], encoding: str | None = None
 ) -> Table:
-    """Read a table with named columns from a CSV, TSV, XLSX, JSON Lines or Parquet file.
+    """Read a table with named columns from a CSV, TSV, XLSX, JSON or Parquet file.
 
+    JSON holds an object for each row, in an array or one a line.
     Title rows, blank rows and unnamed leading columns, such as a data frame's index, are skipped.
 
     Parameters
@@ -78,7 +79,23 @@ def read_table(
     >>> for row in read_table(path, header={"text", "label"}.issubset).rows:
     ...     print(row.number, row.cells["label"])
     """
+    columns, rows, encoding = stream_table(path, header, encoding)
+    named = [TableRow(number, dict(zip(columns, cells, strict=True))) for number, cells in rows]
+    return Table(columns, named, encoding)
+
+
+def stream_table(
+    path: Path, header: Callable[[list[str]], bool], encoding: str | None = None
+) -> tuple[list[str], Iterator[tuple[int, list[str]]], str | None]:
+    """As `read_table`, but a row's number and cells at a time. Problems are raised last."""
     header_row, candidate = _find_header(path, header, encoding)
+    columns = [name for name in _names(header_row) if name]
+    return columns, _rows(path, header_row, candidate.records), candidate.encoding
+
+
+def _rows(
+    path: Path, header_row: Record, records: Iterable[Record]
+) -> Iterator[tuple[int, list[str]]]:
     names = _names(header_row)
     columns = [name for name in names if name]
     problems = Problems(str(path))
@@ -88,11 +105,11 @@ def read_table(
         if count > 1:
             problems.add(f"{count} columns are named {name!r}")
 
-    rows = []
     first = names.index(columns[0])
-    for record in candidate.records:
+    gaps = [i for i in range(first, len(names)) if not names[i]]
+    for record in records:
         cells = record.cells + [""] * (len(names) - len(record.cells))
-        unnamed = (i for i in range(first, len(cells)) if i >= len(names) or not names[i])
+        unnamed = chain(gaps, range(len(names), len(cells)))
         stray = next((i for i in unnamed if cells[i]), None)
         if record.error:
             problems.add(f"row {record.number}: {record.error}")
@@ -101,11 +118,11 @@ def read_table(
                 f"row {record.number}: cell {stray + 1} is under no column name. "
                 "Name the column, or put quotes around a cell that holds the separator"
             )
-        elif any(cells[first:]) and _names(record) != names:  # joined files repeat their header
-            named = {name: cell for name, cell in zip(names, cells, strict=False) if name}
-            rows.append(TableRow(record.number, named))
+        elif any(cells[first:]):
+            is_header = cells[first].lower() == columns[0] and _names(record) == names
+            if not is_header:  # joined files repeat it
+                yield record.number, list(compress(cells, names))
     problems.raise_if_any()
-    return Table(columns, rows, candidate.encoding)
 
 
 def read_rows(path: Path) -> list[list[str]]:

@@ -9,39 +9,47 @@ import numpy as np
 
 from ...errors import BenchError, plural
 from .cells import filled, read_numbers
-from .table import Findings, ManifestRow
+from .table import Findings, ManifestRow, any_holds
+
+PARTS = 32  # in which a table is rounded, since that makes several copies
 
 
 def read_features(
     rows: Sequence[ManifestRow], columns: Sequence[str], findings: Findings
 ) -> dict[ManifestRow, np.ndarray]:
     """Each row's vector. A column holds a number, or a list of them."""
-    blocks = [
-        (_vectors if any(row[name].startswith("[") for row in rows) else read_numbers)(
-            rows, name, findings
-        )
+    lists = {
+        name: _vectors(rows, name, findings)
         for name in columns
-    ]
+        if any_holds(rows, name, "[") and any(row[name].startswith("[") for row in rows)
+    }
+    widths = [len(lists[name][0]) if name in lists else 1 for name in columns]
+    table = np.empty((len(rows), sum(widths)))  # filled in place, as it may be large
+    for name, block in zip(columns, np.hsplit(table, np.cumsum(widths)[:-1]), strict=True):
+        if name in lists:
+            np.stack(lists.pop(name), out=block)
+        else:
+            block[:, 0] = read_numbers(rows, name, findings)
     # Formats and spreadsheets keep 7 to 17 digits, and the fingerprint must not depend on the last.
-    fractions, exponents = np.frexp(np.column_stack(blocks))
-    single_precision = np.ldexp(fractions.astype(np.float32).astype(float), exponents)
-    return dict(zip(rows, single_precision, strict=True))
+    for part in np.array_split(table, PARTS):
+        fractions, exponents = np.frexp(part)
+        part[:] = np.ldexp(fractions.astype(np.float32).astype(float), exponents)
+    return dict(zip(rows, table, strict=True))
 
 
-def _vectors(rows: Sequence[ManifestRow], column: str, findings: Findings) -> np.ndarray:
-    """(rows, length), from a column of lists such as embeddings. NaN where there is a problem."""
+def _vectors(rows: Sequence[ManifestRow], column: str, findings: Findings) -> list[np.ndarray]:
+    """Of one length, from a column of lists such as embeddings. NaN where there is a problem."""
     vectors = {}
     for row in rows:
         with findings.at(row, column):
             vectors[row] = _vector(filled(row[column]))
     length = mode([len(vector) for vector in vectors.values()] or [1])
-    block = np.full((len(rows), length), np.nan)
-    for index, row in enumerate(rows):
-        if row in vectors and len(vectors[row]) != length:
-            findings.add(f"{column} has {plural(len(vectors[row]), 'number')}, not {length}", row)
-        elif row in vectors:
-            block[index] = vectors[row]
-    return block
+    missing = np.full(length, np.nan)
+    for row, vector in vectors.items():
+        if len(vector) != length:
+            findings.add(f"{column} has {plural(len(vector), 'number')}, not {length}", row)
+            vectors[row] = missing
+    return [vectors.get(row, missing) for row in rows]
 
 
 def _vector(cell: str) -> np.ndarray:

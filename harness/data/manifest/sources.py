@@ -4,10 +4,11 @@ import re
 from pathlib import Path
 
 from ...errors import BenchError
-from ...io.tables import NoHeaderError, read_table
+from ...io.tables import NoHeaderError, stream_table
 from .columns import names_an_input
 from .hugging_face import from_folder, from_hub
 from .options import INPUT_ROLES, ROLES, ManifestOptions
+from .packed import pack
 from .table import Manifest, ManifestRow
 
 _HUB_NAME = re.compile(r"(?P<name>(?P<owner>\w[\w.-]*)/[\w.-]+)(:(?P<configuration>[\w.-]+))?")
@@ -43,14 +44,14 @@ def _from_file(source: str, path: Path, options: ManifestOptions) -> Manifest:
         return any(name in known or names_an_input(name, options) for name in names if name)
 
     try:
-        table = read_table(path, header=is_whole_header, encoding=options.encoding)
+        columns, lines, encoding = stream_table(path, is_whole_header, options.encoding)
     except NoHeaderError:
         try:
-            table = read_table(path, header=is_some_header, encoding=options.encoding)
+            columns, lines, encoding = stream_table(path, is_some_header, options.encoding)
         except NoHeaderError as error:
             raise BenchError(
                 f"{error}\nA manifest has the columns label, and {', '.join(INPUT_ROLES)} or "
                 "features. Options such as --label-column NAME map other names."
             ) from error
-    rows = [ManifestRow(f"row {row.number}", row.cells) for row in table.rows]
-    return Manifest(source, path.stem, path.absolute().parent, table.columns, rows, table.encoding)
+    rows = [ManifestRow(f"row {number}", cells) for number, cells in pack(columns, lines)]
+    return Manifest(source, path.stem, path.absolute().parent, columns, rows, encoding)

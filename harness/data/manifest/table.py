@@ -1,7 +1,7 @@
 """A manifest as text cells, whatever it was read from, and what is wrong in its rows."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,6 +9,7 @@ from pathlib import Path
 
 from ...errors import BenchError, Problems, listed
 from ...io.tables import decimal_mark
+from .packed import PackedCells
 
 MAX_ROWS_LISTED = 20  # more rows with the same cause are reported on one line
 
@@ -16,10 +17,17 @@ MAX_ROWS_LISTED = 20  # more rows with the same cause are reported on one line
 @dataclass(frozen=True, eq=False)
 class ManifestRow:
     place: str  # such as "row 7"
-    cells: dict[str, str]
+    cells: Mapping[str, str]
 
     def __getitem__(self, column: str) -> str:
         return self.cells[column]
+
+
+def any_holds(rows: Sequence[ManifestRow], column: str, character: str) -> bool:
+    """Whether a cell of the column does, in rows of one manifest."""
+    if rows and isinstance(cells := rows[0].cells, PackedCells) and cells.lacks(column, character):
+        return False
+    return any(character in row[column] for row in rows)
 
 
 @dataclass(frozen=True)
@@ -31,10 +39,15 @@ class Manifest:
     rows: list[ManifestRow]
     encoding: str | None = None  # of a text file
 
+    def column(self, name: str) -> list[str]:
+        """Its cells, in the order of the rows."""
+        return [row.cells[name] for row in self.rows]
+
     @cached_property
     def has_decimal_commas(self) -> bool:
         """Whether any column does."""
-        columns = ((row[name] for row in self.rows if "," in row[name]) for name in self.columns)
+        names = (name for name in self.columns if any_holds(self.rows, name, ","))
+        columns = ((cell for cell in self.column(name) if "," in cell) for name in names)
         return any(decimal_mark(cells) == "," for cells in columns)
 
 

@@ -112,7 +112,7 @@ def test_parquet(tmp_path):
         ("t.tsv", 'text\tlabel\n"a\tx\nb"\ty', "row 2: a quote joins 2 lines"),
         ("t.jsonl", '{"label": 1}\n{"label"\n[1]', "(?s)row 2.*row 3"),
         ("t.jsonl", '{"label": 1}\n{"label": 1, "Label": 2}', "row 2.*occurs twice"),
-        ("t.json", '[\n{"label": 1},\n]', "not JSON Lines"),
+        ("t.json", '[\n{"label": 1},\n]', "not valid JSON.*line 3"),
         ("t.parquet", "label", "not a Parquet file"),
         ("t.xlsx", "PK\x03\x04", "not an XLSX"),
         ("t.csv", "\n", "is empty"),

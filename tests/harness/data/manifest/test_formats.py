@@ -5,6 +5,7 @@ import json
 import datasets
 import numpy as np
 import openpyxl
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet
 import pytest
@@ -59,6 +60,8 @@ SAVERS = {
     "spreadsheet.csv": as_spreadsheet,
     "m.xlsx": as_workbook,
     "m.jsonl": lambda path: path.write_text("\n".join(map(json.dumps, ROWS))),
+    "array.json": lambda path: pd.DataFrame(ROWS).to_json(path, orient="records"),
+    "indented.json": lambda path: path.write_text(json.dumps(ROWS, indent=2), "utf-8-sig"),
     "m.parquet": lambda path: pyarrow.parquet.write_table(pa.Table.from_pylist(ROWS), path),
     "folder": lambda path: with_class_labels(ROWS).save_to_disk(path),
 }
