@@ -30,6 +30,9 @@ from .io.tables import read_rows as read_rows
 from .io.tables import read_table as read_table
 from .io.text import read_text as read_text
 from .io.turns import Turn as Turn
+from .io.words import split_sentences as split_sentences
+from .io.words import split_words as split_words
+from .io.words import word_spans as word_spans
 from .models.composing import EnsembleParams as EnsembleParams
 from .models.composing import EnsembleSpec as EnsembleSpec
 from .models.composing import ModelNames as ModelNames

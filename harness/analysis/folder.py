@@ -31,10 +31,11 @@ def earlier_files(folder: Path) -> list[Path]:
 def write_report(report: AnalysisReport, folder: Path, top: int) -> dict[str, Any]:
     """Replace the folder's earlier analysis, so that no old table is mistaken for a new one."""
     mark = {"data": SYNTHETIC} if report.synthetic else {}
+    plots = draw(report, top)  # first, as the text says which are left out
     files: dict[str, str | bytes] = {"report.txt": report_text(report, top) + "\n"}
     for name, rows in report.tables().items():
         files[f"{name}.csv"] = _csv([mark | row for row in rows])
-    files |= draw(report, top)
+    files |= plots
 
     document = report.document() | {"files": list(files)}
     index = json.dumps(document, indent=1, allow_nan=False)

@@ -1,6 +1,7 @@
 """The analyses of a corpus's language, each run if what it needs is there."""
 
 from collections.abc import Iterable
+from operator import add
 from pathlib import Path
 
 import numpy as np
@@ -18,11 +19,19 @@ from .text_statistics import differences, difficulty, lengths
 from .texts import Texts
 from .vocabulary import overlaps
 
+QUOTING = 0.01  # up to this share of the texts may quote a script without spaces
+
 
 def add_language(
     report: AnalysisReport, texts: Texts, options: AnalysisOptions, lexicons: Iterable[LexiconSpec]
 ) -> None:
     words = Counts.of(texts.words)
+    unspaced = sum(map(bool, texts.pairs)) > QUOTING * len(texts.texts)
+    if unspaced:
+        report.notes.append(
+            "In a script without spaces, each character counts as a word. The table of words also "
+            "has pairs of characters. Sentences are counted by their closing marks."
+        )
     if "statistics" in options.parts:
         _add_statistics(report, texts)
     if "vocabulary" in options.parts:
@@ -30,7 +39,8 @@ def add_language(
             report.vocabulary = overlaps(texts, words)
     if "words" in options.parts:
         with report.attempt("words"):
-            report.correlations["words"] = _correlations("Words", texts, words)
+            terms = Counts.of(map(add, texts.words, texts.pairs)) if unspaced else words
+            report.correlations["words"] = _correlations("Words", texts, terms)
     if "lexicons" in options.parts:
         for lexicon in lexicons:
             with report.attempt(f"lexicon {lexicon.name}"):

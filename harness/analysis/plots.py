@@ -5,9 +5,11 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
-from matplotlib import rc_context
+from matplotlib import get_cachedir, rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties, findfont, fontManager, get_font
+from matplotlib.text import Text
 
 from ..errors import plural
 from ..escaping import visible
@@ -30,15 +32,40 @@ LINE = 0.24  # inches for each bar or point
 
 
 def draw(report: AnalysisReport, top: int) -> dict[str, bytes]:
-    """By file name."""
+    """By file name. A plot that no font can write is left out, and noted in the report."""
     files = {}
     with rc_context(STYLE):
         for name, title, figure in _figures(report, top):
             figure.suptitle(f"{report.title}\n{visible(title)}")
+            if missing := _set_fonts(figure):
+                report.skipped[f"{name}.png"] = (
+                    f"No installed font has {min(missing)}. Install one, such as Noto Sans for its "
+                    f"script, and delete matplotlib's list of fonts in {get_cachedir()}."
+                )
+                continue
             content = io.BytesIO()
             figure.savefig(content, format="png", dpi=150)
             files[f"{name}.png"] = content.getvalue()
     return files
+
+
+def _set_fonts(figure: Figure) -> set[str]:
+    """Add fonts for the letters that the default one lacks. Returns those that none has."""
+    texts = figure.findobj(Text)
+
+    def lacking(letters: set[str], path: str) -> set[str]:
+        font = get_font(path)
+        return {letter for letter in letters if not font.get_char_index(ord(letter))}
+
+    letters = {letter for text in texts for letter in text.get_text() if letter.isalpha()}
+    missing = lacking(letters, findfont(FontProperties()))
+    for font in fontManager.ttflist:
+        is_placeholder = font.name.replace(" ", "").startswith("LastResort")  # a box for anything
+        if missing and not is_placeholder and (left := lacking(missing, font.fname)) != missing:
+            missing = left
+            for text in texts:
+                text.set_fontfamily([*text.get_fontfamily(), font.name])
+    return missing
 
 
 def _figures(report: AnalysisReport, top: int) -> Iterator[tuple[str, str, Figure]]:

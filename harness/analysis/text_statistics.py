@@ -10,10 +10,10 @@ from scipy.sparse import csr_array
 from scipy.stats import false_discovery_control, ttest_ind_from_stats
 
 from ..errors import UnavailableError
+from ..io.words import split_sentences
 from ..results.statistics.estimate import ALPHA
-from .texts import WORD, Texts
+from .texts import Texts
 
-SENTENCE_END = re.compile(r"(?<![.!?…])[.!?…]+[\"'”’)\]]*(?:\s|$)")
 VOWELS = re.compile("[aeiouy]+")
 COMMON_WORDS = 3000  # as many as Dale and Chall's list of easy words has
 
@@ -35,10 +35,9 @@ class Difference(NamedTuple):
 
 
 def lengths(texts: Texts) -> Measures:
-    pieces = (SENTENCE_END.split(text) for text in texts.texts)
     return {
         "words": [len(words) for words in texts.words],
-        "sentences": [sum(bool(WORD.search(piece)) for piece in own) for own in pieces],
+        "sentences": [len(split_sentences(text)) for text in texts.texts],
     }
 
 

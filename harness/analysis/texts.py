@@ -8,10 +8,10 @@ import numpy as np
 import regex
 from scipy.sparse import csr_array
 
+from ..io.words import UNSPACED, split_words
 from ..specs.task import Target
 
-# Unlike `re`, `regex` takes a combining mark for part of a word, as many scripts need.
-WORD = regex.compile(r"\w+(?:'\w+)*")
+PAIR = regex.compile(f"(?:{UNSPACED.pattern}){{2}}", regex.V1)
 OTHERS = "the others"
 
 
@@ -40,7 +40,14 @@ class Texts:
     @cached_property
     def words(self) -> list[list[str]]:
         """Each text's words, in lower case. A contraction is one word, and a hyphen splits two."""
-        return [WORD.findall(plain_apostrophes(text).lower()) for text in self.texts]
+        return [split_words(plain_apostrophes(text).lower()) for text in self.texts]
+
+    @cached_property
+    def pairs(self) -> list[list[str]]:
+        """Each text's pairs of adjacent characters in scripts without spaces: most words there."""
+        return [
+            [] if text.isascii() else PAIR.findall(text, overlapped=True) for text in self.texts
+        ]
 
     @cached_property
     def contrasts(self) -> list[Contrast]:

@@ -5,8 +5,9 @@ from collections.abc import Container
 import numpy as np
 from sklearn.linear_model import Ridge
 
+from ..io.words import WORD
 from ..saved.inputs import Values
-from .subject import TEXTS, WORD, Subject
+from .subject import TEXTS, Subject
 
 SAMPLES = 5000
 KERNEL_WIDTH = 0.25  # in cosine distance

@@ -1,7 +1,6 @@
 """The prediction that is being explained, and how to ask the model about altered samples."""
 
 import os
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,11 +10,12 @@ from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 import numpy as np
+import regex
 
+from ..io.words import WORD as WORD
 from ..saved.inputs import Values, as_separate_dialogues
 from ..saved.loading import SavedModel
 
-WORD = re.compile(r"\w+(?:['’]\w+)*")
 TEXTS = ("spoken", "text")  # the fuller one first
 SIGNALS = ("audio", "eeg")
 CHUNK = 250  # samples whose features are on disk at a time
@@ -41,7 +41,7 @@ class Subject:
         return self.values[self.text_name] if self.text_name else ""
 
     @cached_property
-    def words(self) -> list[re.Match[str]]:
+    def words(self) -> list[regex.Match[str]]:
         return list(WORD.finditer(self.text))
 
     def scores(self, changes: Sequence[Values]) -> np.ndarray:

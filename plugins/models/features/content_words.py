@@ -5,7 +5,7 @@
 from simplemma import lemmatize
 from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
-from .lexicon import words_of
+from .words import normalised, unbroken_runs, words_of
 
 # Articles, prepositions, conjunctions and particles. The libraries' lists are made for searching,
 # and also drop words such as "not", "good" and "bad", which carry a text's sentiment.
@@ -27,12 +27,15 @@ STOP_WORDS = {language: frozenset(words.split()) for language, words in _STOP_WO
 ELIDING = ("fr", "it")  # an apostrophe joins two words, and no vector is made for "l'acqua"
 
 
-def content_lemmas(text: str, language: str | None) -> str:
+def content_lemmas(text: str, language: str | None, any_script: bool = False) -> str:
     """Without punctuation, capitals and stop words, and lemmatised, as far as `language` is known.
 
     A lemma has its dictionary's spelling, so a German noun gets its capital back.
     """
-    words = words_of(text)
+    if any_script:  # the vectors' own vocabulary cuts a run of characters better
+        words = ["".join(run) for run in unbroken_runs(normalised(text).lower())]
+    else:
+        words = words_of(text)
     if language in ELIDING:
         words = [part for word in words for part in word.split("'")]
     words = [word for word in words if word not in STOP_WORDS.get(language or "", ())]

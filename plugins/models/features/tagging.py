@@ -9,7 +9,7 @@ import numpy as np
 
 from harness import UnavailableError, cached_features
 
-from .lexicon import normalised
+from .words import normalised
 
 # Contractions are split as in the Penn Treebank: "didn't" is "did" and "n't".
 TOKEN = re.compile(r"\w+?(?=n't\b)|n't\b|(?<=\w)'(?:s|m|d|re|ve|ll)\b|\w+(?:-\w+)*|[.!?]", re.I)

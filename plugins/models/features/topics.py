@@ -7,19 +7,19 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.decomposition import LatentDirichletAllocation
-from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.pipeline import Pipeline, make_pipeline
 
 from harness import Checkpoint, cached_features
 
 from ..backbones.frozen_text import text_vectors
 from ..backbones.text import TextEncoder
+from .word_counts import WordCounts
 
 
 def lda_goss(topics: int, seed: int) -> Pipeline:
     """Once fitted, it maps texts to their interest in each topic, against the training texts'."""
     return make_pipeline(
-        CountVectorizer(stop_words="english"),
+        WordCounts(stop_words="english"),
         LatentDirichletAllocation(topics, random_state=seed),
         Goss(),
     )

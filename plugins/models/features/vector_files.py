@@ -45,6 +45,10 @@ class VectorFile:
         commonest_last = reversed(self.vectors.key_to_index)
         self.entries = {_plain(PART_OF_SPEECH.sub("", entry)): entry for entry in commonest_last}
 
+    def __contains__(self, word: str) -> bool:
+        """Whether it is listed, and so has no vector that is merely made of its n-grams."""
+        return _plain(word) in self.entries
+
     def of(self, words: Sequence[str]) -> list[np.ndarray]:
         listed = self.vectors.key_to_index
         entries = (w if w in listed else self.entries.get(_plain(w), w) for w in words)

@@ -113,3 +113,14 @@ def test_the_page_keeps_text_as_text_and_replaces_only_itself(tmp_path, capsys):
     assert manifest.read_bytes() == before
     assert main([*call, f"--out={page}", *["--text=sad"] * 49]) == 2
     assert "50 samples at most" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("text", "word"), [("आज दिन दान घर", "दान"), ("我很难过。", "难"), ("ไม่ดีเลย", "ดี")]
+)
+def test_lime_finds_a_word_in_any_script(text, word):
+    def predict(inputs):
+        return np.array([float(word in text) for text in inputs.text])
+
+    weights = explain(subject(predict, text=text), samples=500).lime
+    assert weights == pytest.approx(dict.fromkeys(weights, 0) | {word: 1}, abs=0.05)

@@ -54,7 +54,11 @@ def bench_models() -> list[ModelSpec]:
             inputs=("text",),
             params=KeywordParams,
             values={"head": "linear", "balanced": False},
-            notes=("A keyword counts in any letter case, and as part of a word.",),
+            notes=(
+                "A keyword counts in any letter case, and as part of a word.",
+                "For texts that are not in English, set keywords. Texts in another script than "
+                "the keywords' are refused.",
+            ),
             floor=True,
             deterministic=True,
         ),

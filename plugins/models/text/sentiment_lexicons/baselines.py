@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 
 import numpy as np
-from sklearn.feature_extraction.text import TfidfVectorizer
 
 from harness import Examples, Inputs
 
 from ...features.mean_vectors import mean_vectors, require_known_words
+from ...features.word_counts import WordWeights
+from ...features.words import needs_any_script
 from ..tfidf.words import WORD
 from .choice import ChoosingModel
-from .language import in_language
+from .language import TranslatingModel
 from .params import BaselineParams, TfidfParams
 
 
@@ -18,16 +19,20 @@ class TfidfModel(ChoosingModel[TfidfParams]):
     def features(self, inputs: Inputs) -> Sequence[str]:
         return inputs.text
 
-    def preparation(self) -> TfidfVectorizer:
-        return TfidfVectorizer(token_pattern=WORD, ngram_range=(1, 2), min_df=2, sublinear_tf=True)
+    def preparation(self) -> WordWeights:
+        return WordWeights(token_pattern=WORD, ngram_range=(1, 2), min_df=2, sublinear_tf=True)
 
 
-class BaselineModel(ChoosingModel[BaselineParams]):
+class BaselineModel(TranslatingModel[BaselineParams]):
     """The mean word vector, the seven polarity scores, or both side by side."""
 
+    any_script = False
+
     def choose(self, train: Examples, validation: Examples) -> None:
+        self.any_sentence_end = True
+        self.any_script = needs_any_script(train.text)
         if "fasttext" in self.params.features and self.params.word_vectors:
-            require_known_words(train.text, self.params.word_vectors)
+            require_known_words(train.text, self.params.word_vectors, self.any_script)
         super().choose(train, validation)
 
     def features(self, inputs: Inputs) -> np.ndarray:
@@ -36,11 +41,11 @@ class BaselineModel(ChoosingModel[BaselineParams]):
 
     def _mean_vectors(self, texts: Sequence[str]) -> np.ndarray:
         assert self.params.word_vectors  # ensured by `check_available`
-        return mean_vectors(texts, self.params.word_vectors)
+        return mean_vectors(texts, self.params.word_vectors, self.any_script)
 
     def _polarity(self, texts: Sequence[str]) -> np.ndarray:
         from ...features.polarity import polarity_scores  # imports torch, so only when needed
 
         assert self.params.sentence_classifier
-        english = in_language("en", texts, self.params, self.context)
+        english = self.in_language("en", texts)
         return polarity_scores(english, self.params.sentence_classifier, self.context.device)

@@ -16,14 +16,15 @@ from ...features.sentiment_scores import (
     sentiws_statistics,
 )
 from ...features.tagging import plain_tokens, tagged_tokens
-from .choice import ChoosingModel, Subset, best_subset
-from .language import in_language
+from .choice import Subset, best_subset
+from .language import TranslatingModel
 from .params import LexiconParams
 
 
-class LexiconModel(ChoosingModel[LexiconParams]):
+class LexiconModel(TranslatingModel[LexiconParams]):
     def choose(self, train: Examples, validation: Examples) -> None:
         """First the subset, under the linear model with C = 1; then the classifier for it."""
+        self.any_sentence_end = True
         scaler = self.preparation()
         x_train = scaler.fit_transform(self.statistics(train.text))
         x_validation = scaler.transform(self.statistics(validation.text))
@@ -50,7 +51,7 @@ class LexiconModel(ChoosingModel[LexiconParams]):
 
     def _sentiwordnet_rows(self, texts: Sequence[str]) -> list[list[float]]:
         params = self.params
-        english = in_language("en", texts, params, self.context)
+        english = self.in_language("en", texts)
         scores = (
             sentiwordnet_scores(
                 tokens,
@@ -68,7 +69,7 @@ class LexiconModel(ChoosingModel[LexiconParams]):
     def _sentiws_rows(self, texts: Sequence[str]) -> list[list[float]]:
         scores = (
             sentiws_scores(plain_tokens(text), self.sentiws, negation=self.params.negation)
-            for text in in_language("de", texts, self.params, self.context)
+            for text in self.in_language("de", texts)
         )
         return [sentiws_statistics(text_scores) for text_scores in scores]
 

@@ -15,6 +15,7 @@ from sklearn.preprocessing import StandardScaler
 from harness import BenchError, EstimatorModel, Examples, Inputs
 
 from ...features.content_words import content_lemmas
+from ...features.words import needs_any_script
 from . import ClassifierParams
 from .merit import selection_score
 
@@ -31,15 +32,23 @@ class TextClassifier(EstimatorModel[P]):
     """A subclass gives the `features` of the `texts`."""
 
     needs_validation = False
+    any_script = False
 
     def texts(self, inputs: Inputs) -> Sequence[str]:
         if not self.params.content_words:
             return inputs.text
-        return [content_lemmas(text, self.context.language) for text in inputs.text]
+        return [
+            content_lemmas(text, self.context.language, self.any_script) for text in inputs.text
+        ]
 
     def fit(self, train: Examples, validation: Examples) -> None:
+        self.any_script = needs_any_script(train.text)
+        self.check(train)
         self.choice = self._best_candidate(train + validation)
         super().fit(train, validation)
+
+    def check(self, train: Examples) -> None:
+        """Raise if the features can say nothing about these texts."""
 
     def classifier(self) -> BaseEstimator:
         return self._candidates()[self.choice]

@@ -13,9 +13,8 @@ class MeanVectorClassifier(TextClassifier[FastTextParams]):
         assert self.params.word_vectors  # ensured by `check_available`
         return self.params.word_vectors
 
-    def fit(self, train: Examples, validation: Examples) -> None:
-        require_known_words(self.texts(train), self.source)
-        super().fit(train, validation)
+    def check(self, train: Examples) -> None:
+        require_known_words(self.texts(train), self.source, self.any_script)
 
     def features(self, inputs: Inputs) -> np.ndarray:
-        return mean_vectors(self.texts(inputs), self.source).astype(float)
+        return mean_vectors(self.texts(inputs), self.source, self.any_script).astype(float)

@@ -39,6 +39,9 @@ def bench_models() -> list[ModelSpec]:
                 "audio: they are left out.",
                 "The thesis gives no settings. A suffix is the last three letters of a longer "
                 "word, and a syllable is a run of vowels.",
+                "The fog index is made for English. Outside the Latin alphabet no syllables are "
+                "counted, so it measures only the length of sentences. A script without spaces, "
+                "such as Chinese, gets n-grams of 1 to 4 characters.",
                 "A number is predicted by ridge regression.",
             ),
         ),

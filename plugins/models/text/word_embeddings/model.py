@@ -8,7 +8,7 @@ import torch
 from harness import Columns, Context, Examples, Inputs, NetworkModel, Padded
 
 from ...ensembles.voting import BaggingModel
-from ...features.lexicon import words_of
+from ...features.words import needs_any_script, words_of
 from . import BaggingParams, BiLstmParams, EmbeddingParams, FastTextParams
 from .network import BiLstmAttention, FastText
 from .vectors import starting_vectors
@@ -19,11 +19,14 @@ UNKNOWN = 0  # the id of any term outside the vocabulary
 
 
 class EmbeddingModel(NetworkModel[P]):
+    any_script = False
+
     @abstractmethod
     def terms(self, text: str) -> list[str]:
         """The text's words or n-grams."""
 
     def prepare(self, train: Examples) -> None:
+        self.any_script = needs_any_script(train.text)
         counts = Counter(term for text in train.text for term in self.terms(text))
         frequent = counts.most_common(self.params.vocabulary)
         self.numbers = {term: number for number, (term, _) in enumerate(frequent, start=1)}
@@ -44,7 +47,7 @@ class EmbeddingModel(NetworkModel[P]):
 
 class BiLstmModel(EmbeddingModel[BiLstmParams]):
     def terms(self, text: str) -> list[str]:
-        return words_of(text)[: self.params.max_words]
+        return words_of(text, self.any_script)[: self.params.max_words]
 
     def build(self, columns: Columns) -> BiLstmAttention:
         params, outputs = self.params, self.context.target.width
@@ -53,7 +56,7 @@ class BiLstmModel(EmbeddingModel[BiLstmParams]):
 
 class FastTextModel(EmbeddingModel[FastTextParams]):
     def terms(self, text: str) -> list[str]:
-        words = words_of(text)
+        words = words_of(text, self.any_script)
         return [
             " ".join(words[start : start + length])
             for length in range(1, self.params.longest_ngram + 1)
