@@ -163,7 +163,8 @@ def _json(text: str, may_be_document: bool) -> Iterator[Record]:
         )
     columns = list(dict.fromkeys(key for fields, _ in objects for key in fields))
     if not columns:
-        raise BenchError(f"holds no JSON object with a key: {_JSON_ADVICE}")
+        faults = (f" (row {n}: {error})" for n, (_, error) in enumerate(objects, 1) if error)
+        raise BenchError(f"holds no JSON object with a key{next(faults, '')}: {_JSON_ADVICE}")
     records = (
         Record(number, [_text(fields.get(key)) for key in columns], error)
         for number, (fields, error) in enumerate(objects, start=1)
