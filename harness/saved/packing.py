@@ -23,6 +23,7 @@ import skops.io
 from pydantic import BaseModel
 
 from ..data.inputs import Examples
+from ..io.words import split_words
 from ..models.interface import Model
 from ..specs.checkpoint import Checkpoint
 from .trust import Trust, name_of, skops_nodes
@@ -56,7 +57,7 @@ class Packer:
             for part in seen
             for column in part.columns.values()
             for value in column
-            if isinstance(value, str) and len(value.split()) > LONGEST_TERM
+            if isinstance(value, str) and len(split_words(value)) > LONGEST_TERM
         }
         self.tensors: dict[int, Any] = {}  # by id, so that shared weights stay shared
         self.objects: list[bytes] = []

@@ -60,7 +60,7 @@ def _manifest(source: str, name: str, folder: Path, splits: Mapping[str, Any]) -
             named = dict(zip(columns, cells, strict=True))
             rows.append(ManifestRow(f"row {index} of {split}", named | in_split))
     columns = list(dict.fromkeys(column for row in rows for column in row.cells))
-    rows = [ManifestRow(row.place, dict.fromkeys(columns, "") | row.cells) for row in rows]
+    rows = [ManifestRow(row.place, {**dict.fromkeys(columns, ""), **row.cells}) for row in rows]
     return Manifest(source, name, folder, columns, rows)
 
 

@@ -5,17 +5,17 @@ from difflib import SequenceMatcher
 
 import numpy as np
 
-from ...features.lexicon import words_of
+from ...features.words import words_of
 from ...segments import segment_starts
 
 PAUSE = re.compile(r"\([\d.:]+\)")  # such as (..) and (1.5)
 
 
-def marked_words(spoken: str, text: str) -> tuple[list[str], np.ndarray]:
+def marked_words(spoken: str, text: str, any_script: bool = False) -> tuple[list[str], np.ndarray]:
     """The words as spoken, and 1 for each that the clean `text` leaves out."""
-    words = words_of(PAUSE.sub(" ", spoken))
+    words = words_of(PAUSE.sub(" ", spoken), any_script)
     # Matched from the end: when a word is repeated, the first one is the disfluency.
-    matcher = SequenceMatcher(None, words[::-1], words_of(text)[::-1], autojunk=False)
+    matcher = SequenceMatcher(None, words[::-1], words_of(text, any_script)[::-1], autojunk=False)
     disfluent = np.ones(len(words))
     for start, _, size in matcher.get_matching_blocks():
         disfluent[start : start + size] = 0

@@ -4,7 +4,7 @@ from sklearn.preprocessing import StandardScaler
 from harness import Columns, Examples, Inputs, Padded
 
 from ...features.acoustic import frame_descriptors
-from ...features.lexicon import words_of
+from ...features.words import words_of
 from ...text.word_embeddings.model import UNKNOWN, EmbeddingModel
 from . import GatedLstmParams
 from .features import marked_words, window_statistics
@@ -13,7 +13,7 @@ from .network import GatedLstm
 
 class GatedLstmModel(EmbeddingModel[GatedLstmParams]):
     def terms(self, text: str) -> list[str]:
-        return words_of(text)[: self.params.max_words]
+        return words_of(text, self.any_script)[: self.params.max_words]
 
     def prepare(self, train: Examples) -> None:
         super().prepare(train)
@@ -33,7 +33,7 @@ class GatedLstmModel(EmbeddingModel[GatedLstmParams]):
         return GatedLstm(self.params, self.vectors(), *widths)
 
     def _marked_terms(self, spoken: str, text: str) -> tuple[np.ndarray, np.ndarray]:
-        words, disfluent = marked_words(spoken, text)
+        words, disfluent = marked_words(spoken, text, self.any_script)
         if not words:
             return np.array([UNKNOWN]), np.zeros(1)
         terms = np.array([self.numbers.get(word, UNKNOWN) for word in words])
