@@ -1,32 +1,34 @@
 """One audio file: verified by decoding all of it once, then read as needed."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import asdict, dataclass
-from itertools import islice
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass, field
+from datetime import date
+from itertools import chain
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..cache.files import file_identity, remembered
+from ..cache.files import file_identity, make_files_once, remembered
 from ..digests import digest
 from ..errors import BenchError
-from .audio_formats import checked_wav, mp3_blocks, mp3_digest, ogg_digest, truncated
+from ..settings import cache_dir
+from .audio_decoders import BLOCK, UNKNOWN_LENGTH, Decoder, Waveform, open_audio
+from .audio_formats import truncated
+from .audio_measures import Bandwidth, Signature
 from .synthetic import SYNTHETIC_MARK
 
-Waveform = NDArray[np.float32]
+Spans = Sequence[tuple[int, int]]  # frames, from a start up to a stop
 
 MAX_HOURS = 6
 
-_LOSSY_DIGESTS = {"MP3": mp3_digest, "OGG": ogg_digest}
-_FORMATS = {"WAV", "WAVEX", "FLAC", *_LOSSY_DIGESTS}
-_BLOCK = 2**17
-_UNKNOWN_LENGTH = 2**63 - 1  # libsndfile's count of frames for a streamed FLAC
 _DITHER = 2 / 2**15  # from one 16-bit step below zero to one above
 _CANCELLED = 0.25  # of the power that a mix of unrelated channels would have
+_MOST_SKIPPED_SECONDS = 30  # to decode only in order to reach an excerpt
+_DATE_TAGS = ("origination_date", "date", "creation_time")
+_DATE = re.compile(r"\s*(\d{4})(?:\D?(\d\d)(?:\D?(\d\d))?)?")
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,13 @@ class AudioInfo:
     rate: int
     channel: int | None
     synthetic: bool
+    # A file that differs only in these still holds the same audio.
+    format: str = field(compare=False)
+    channels: int = field(compare=False)
+    day: int | None = field(compare=False)  # of the recording, since 1970
+    bandwidth: float = field(compare=False)
+    signature: str = field(compare=False)  # of the mix
+    loudest: float = field(compare=False)
 
 
 @dataclass(frozen=True, repr=False)
@@ -52,15 +61,15 @@ class AudioFile:
     def verify(cls, path: Path) -> "AudioFile":
         with _as_bench_error():
             identity = file_identity(path)
-            info = remembered("audio-2", identity, lambda: asdict(_decode(path)))
+            info = remembered("audio-3", identity, lambda: asdict(_decode(path)))
         return cls(path.absolute(), identity, AudioInfo(**info))
 
-    def read(self, spans: Sequence[tuple[int, int]]) -> list[Waveform]:
-        """The mono samples of each span of frames."""
+    def read(self, spans: Spans) -> Iterator[Waveform]:
+        """The mono samples of one span after the other, in blocks."""
         try:
             with _as_bench_error():
-                with _open(self.path) as file:
-                    parts = self._read(file, spans)
+                with open_audio(self.path) as decoder:
+                    yield from self._read(decoder, spans)
                 # Checked afterwards, to also catch a change made during the read.
                 untouched = file_identity(self.path) == self.identity
             if not untouched and AudioFile.verify(self.path).info != self.info:
@@ -70,23 +79,39 @@ class AudioFile:
                 f"A recording has changed since its corpus was read: it now {error}. "
                 "Run the command again."
             ) from None  # the cause would show a model the path
-        return parts
 
-    def _read(self, file: Any, spans: Sequence[tuple[int, int]]) -> list[Waveform]:
-        if file.format in _LOSSY_DIGESTS or not file.seekable():  # seeking in these is not exact
-            head = self._mono(file, max(stop for _, stop in spans))
-            return [head[start:stop] for start, stop in spans]
-        parts = []
-        for start, stop in spans:
-            file.seek(start)
-            parts.append(self._mono(file, stop - start))
-        return parts
+    def _read(self, decoder: Decoder, spans: Spans) -> Iterator[Waveform]:
+        if decoder.seeks_exactly:
+            for start, stop in spans:
+                yield from self._mono(decoder.blocks(stop - start, start))
+        elif min(spans)[0] > _MOST_SKIPPED_SECONDS * self.info.rate and (copy := self._decoded()):
+            for start, stop in spans:
+                for first in range(start, stop, BLOCK):
+                    yield np.fromfile(copy, "<f4", min(BLOCK, stop - first), offset=4 * first)
+        else:
+            yield from _within(spans, self._mono(decoder.blocks(max(stop for _, stop in spans))))
 
-    def _mono(self, file: Any, frames: int) -> Waveform:
+    def _decoded(self) -> Path | None:
+        """Its samples in the cache, so that each excerpt need not decode all that precedes it."""
+
+        def write(copy: Path, source: Path) -> None:
+            with open_audio(source) as decoder, copy.open("wb") as file:
+                for block in self._mono(decoder.blocks(self.info.frames)):
+                    file.write(block.astype("<f4").tobytes())
+
+        def is_whole(copy: Path) -> bool:
+            return copy.is_file() and copy.stat().st_size == 4 * self.info.frames
+
+        copy = cache_dir() / "decoded" / f"{file_identity(self.path)}.f32"
+        with suppress(OSError):  # a full or read-only cache only costs time
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            list(make_files_once({copy: self.path}, write, is_whole))
+            return copy
+        return None
+
+    def _mono(self, blocks: Iterable[Waveform]) -> Iterator[Waveform]:
         channel = self.info.channel
-        blocks = _blocks(file, frames)
-        mono = (block.mean(axis=1) if channel is None else block[:, channel] for block in blocks)
-        return np.concatenate([np.empty(0, np.float32), *mono])
+        return (block.mean(axis=1) if channel is None else block[:, channel] for block in blocks)
 
 
 def is_silent(samples: Waveform) -> bool:
@@ -94,43 +119,71 @@ def is_silent(samples: Waveform) -> bool:
     return bool(np.all(np.ptp(samples, axis=0) <= _DITHER))
 
 
-def _decode(path: Path) -> AudioInfo:
-    with _open(path) as file:
-        if file.format not in _FORMATS or (file.format != "MP3" and "MPEG" in file.subtype):
-            kind = f"{file.format} ({file.subtype})"
-            raise BenchError(f"is {kind} audio: convert it to WAV, FLAC, MP3 or OGG")
-        # For an MP3, libsndfile's count may be an estimate.
-        stated = 0 if file.format == "MP3" or file.frames == _UNKNOWN_LENGTH else file.frames
-        _check_length(stated, file.samplerate)
-        encoded = _LOSSY_DIGESTS[file.format](path) if file.format in _LOSSY_DIGESTS else None
-        totals = _RunningTotals(file.channels)
-        for block in _blocks(file, stated or _UNKNOWN_LENGTH):
-            totals.add(block)
-            _check_length(totals.frames, file.samplerate)
+def _within(spans: Spans, blocks: Iterable[Waveform]) -> Iterator[Waveform]:
+    """The spans of a stream that is read once. All but the first wait in memory."""
+    held: list[list[Waveform]] = [[] for _ in spans]
+    position = 0
+    for block in blocks:
+        for parts, (start, stop) in zip(held, spans, strict=True):
+            if start < position + len(block) and position < stop:
+                parts.append(block[max(0, start - position) : stop - position])
+        position += len(block)
+        yield from held[0]
+        held[0].clear()
+    yield from chain(*held)
 
-        if totals.frames < stated:
-            raise truncated(
-                f"only {totals.frames} of its {stated} samples can be decoded. "
-                "If it plays to the end elsewhere, convert it to WAV there"
-            )
-        if not totals.frames:
-            raise BenchError("is empty: it holds no samples")
-        if is_silent(np.array(totals.extremes)):
-            raise BenchError("is silent")
-        return AudioInfo(
-            digest=digest(file.samplerate, encoded or totals.digests()),
-            frames=totals.frames,
-            rate=file.samplerate,
-            channel=totals.channel_to_keep(),
-            synthetic=any(SYNTHETIC_MARK in tag for tag in file.copy_metadata().values()),
+
+def _decode(path: Path) -> AudioInfo:
+    with open_audio(path) as decoder:
+        stated, rate = decoder.stated_frames, decoder.rate
+        _check_length(stated, rate)
+        encoded = decoder.stream_digest()
+        totals = _RunningTotals(decoder.channels, rate)
+        for block in decoder.blocks(stated or UNKNOWN_LENGTH):
+            totals.add(block)
+            _check_length(totals.frames, rate)
+        tags = decoder.tags()
+
+    if totals.frames < stated:
+        raise truncated(
+            f"only {totals.frames} of its {stated} samples can be decoded. "
+            "If it plays to the end elsewhere, convert it to WAV there"
         )
+    if not totals.frames:
+        raise BenchError("is empty: it holds no samples")
+    if is_silent(np.array(totals.extremes)):
+        raise BenchError("is silent")
+    signature, loudest = totals.signature.finish()
+    return AudioInfo(
+        digest=digest(rate, encoded or totals.digests()),
+        frames=totals.frames,
+        rate=rate,
+        channel=totals.channel_to_keep(),
+        synthetic=any(SYNTHETIC_MARK in tag for tag in tags.values()),
+        format=decoder.format,
+        channels=decoder.channels,
+        day=_recording_day(tags),
+        bandwidth=totals.bandwidth.finish(),
+        signature=signature,
+        loudest=loudest,
+    )
+
+
+def _recording_day(tags: Mapping[str, str]) -> int | None:
+    """From a date that starts with its year. A year or month alone counts as its first day."""
+    for name in _DATE_TAGS:
+        if found := _DATE.match(tags.get(name, "")):
+            with suppress(ValueError):
+                return (date(*(int(part or 1) for part in found.groups())) - date(1970, 1, 1)).days
+    return None
 
 
 class _RunningTotals:
     """Running totals over the blocks of a recording."""
 
-    def __init__(self, channels: int) -> None:
+    def __init__(self, channels: int, rate: int) -> None:
         self.frames = 0
+        self.signature, self.bandwidth = Signature(rate), Bandwidth(rate)
         self.extremes: list[Waveform] = []
         self._hashes = [hashlib.sha256() for _ in range(channels)]
         self._sums = np.zeros(channels)
@@ -147,6 +200,9 @@ class _RunningTotals:
         precise = channels.astype(np.float64)
         self._sums += precise.sum(axis=1)
         self._products += precise @ precise.T
+        mix = channels.mean(axis=0)
+        self.signature.add(mix)
+        self.bandwidth.add(mix)
 
     def digests(self) -> list[str]:
         """One for each channel. Mono that was saved as stereo is the same recording."""
@@ -166,36 +222,9 @@ def _check_length(frames: int, rate: int) -> None:
         raise BenchError(f"is longer than the limit of {MAX_HOURS} hours: cut it into parts")
 
 
-def _open(path: Path) -> Any:
-    import soundfile
-
-    if path.stat().st_size == 0:
-        raise BenchError("is empty: it has no bytes")
-    if path.suffix.lower() == ".raw":  # soundfile would demand the rate and the sample format
-        raise BenchError("is not WAV, FLAC, MP3 or OGG, but raw samples: convert it to WAV")
-    return soundfile.SoundFile(checked_wav(path))
-
-
-def _blocks(file: Any, frames: int) -> Iterator[Waveform]:
-    """The next `frames`, or as many as there are, in blocks of (frames, channels)."""
-    if file.format == "MP3":
-        yield from islice(mp3_blocks(Path(file.name), _BLOCK), frames // _BLOCK + 1)
-        return
-    # soundfile seeks after each read where it can, which fails in a streamed FLAC.
-    file.seekable = lambda: False
-    while frames > 0 and len(block := file.read(min(frames, _BLOCK), "float32", always_2d=True)):
-        frames -= len(block)
-        yield block
-
-
 @contextmanager
 def _as_bench_error() -> Iterator[None]:
-    from soundfile import LibsndfileError
-
     try:
         yield
     except OSError as error:
         raise BenchError(f"cannot be read: {error.strerror}") from error
-    except LibsndfileError as error:
-        cause = error.error_string.rstrip(".")
-        raise BenchError(f"is damaged, or is not WAV, FLAC, MP3 or OGG audio ({cause})") from error

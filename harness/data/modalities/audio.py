@@ -1,15 +1,43 @@
 """Audio recordings."""
 
+from collections.abc import Sequence
 from uuid import uuid4
 
 import numpy as np
 
 from ...digests import digest_bytes
-from ...io.audio import Audio, read_audio, write_stand_in_audio
+from ...errors import listed
+from ...io.audio import USABLE_BAND, Audio, read_audio, write_stand_in_audio
+from ...io.audio_copies import near_copies
+from ...io.audio_decoders import SUFFIXES
 from ...settings import cache_dir
-from .modality import Length, Modality
+from .modality import Harmonised, Length, Modality
 
 _RATE = 16_000
+
+
+def _harmonise(recordings: Sequence[Audio]) -> Harmonised:
+    """All pass the same low-pass, the slowest too: the edge of its own filter would mark it."""
+    rates = sorted({piece.rate for audio in recordings for piece in audio._pieces})
+    summary = f"Audio at {listed([str(rate) for rate in rates])} Hz"
+    if len(rates) == 1:
+        return Harmonised(recordings, f"{summary}.", [])
+    hz = round(USABLE_BAND * rates[0], 3)
+    summary += f": all of it is low-passed at {hz:.0f} Hz, so that no model learns the rate."
+    return Harmonised([audio.band_limited(hz) for audio in recordings], summary, [])
+
+
+def _traits(audio: Audio) -> dict[str, str | float]:
+    """Those of its first file, and its own duration."""
+    info = audio._pieces[0].file.info
+    return {
+        "format": info.format,
+        "sampling rate": info.rate,
+        "bandwidth": info.bandwidth,
+        "channels": info.channels,
+        "duration": audio.duration,
+        **({} if info.day is None else {"recording date": info.day}),
+    }
 
 
 def _synthesise(random: np.random.Generator, level: int) -> Audio:
@@ -32,8 +60,11 @@ AUDIO = Modality(
     value_type=Audio,
     synthesise=_synthesise,
     read_file=lambda path, options: read_audio(path),
-    suffixes=(".wav", ".flac", ".mp3", ".ogg"),
+    suffixes=SUFFIXES,
+    harmonise=_harmonise,
+    traits=_traits,
     is_recording=True,
+    near_copies=near_copies,
     cut=lambda audio, start, end: audio.excerpt([(start, end)]),
     length=Length("seconds", lambda audio: audio.duration),
 )

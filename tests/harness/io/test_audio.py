@@ -164,7 +164,7 @@ def test_an_ogg_needs_no_end_of_stream_page_but_must_end_with_a_page(save, codec
 @pytest.mark.parametrize("name", ["a.raw", "a.RAW", "a.pcm", "a.vox", "a.au", "a"])
 def test_samples_without_a_header_are_refused(tmp_path, name):
     (tone() * 2**15).astype("<i2").tofile(tmp_path / name)
-    with pytest.raises(BenchError, match="WAV, FLAC, MP3 or OGG"):
+    with pytest.raises(BenchError, match="WAV, FLAC, MP3, OGG"):
         read_audio(tmp_path / name)
 
 
@@ -214,7 +214,7 @@ def test_no_audio_is_refused(tmp_path, content, cause):
 
 
 def test_the_length_limit_is_judged_before_decoding(save, monkeypatch):
-    monkeypatch.delattr(audio_file, "_blocks")
+    monkeypatch.delattr(audio_file, "_RunningTotals")
     with pytest.raises(BenchError, match="limit of 6 hours"):
         read_audio(save("a.wav", tone(), rate=1))
 
