@@ -1,3 +1,5 @@
+# ruff: noqa: RUF001 (CHAT's symbols are not look-alikes typed by mistake)
+
 import re
 
 import pytest
@@ -34,9 +36,9 @@ EXPECTED = Chat(
 
 @pytest.fixture
 def read(tmp_path):
-    def read(text, encoding="utf-8"):
+    def read(text, encoding="utf-8", speaker=None):
         (tmp_path / "a.cha").write_bytes(text.encode(encoding))
-        return read_chat(tmp_path / "a.cha")
+        return read_chat(tmp_path / "a.cha", speaker)
 
     return read
 
@@ -60,11 +62,45 @@ def test_a_transcript_however_saved(read, retyped, encoding):
         ("a &=coughs [x 2] boy .", "a boy .", "a boy ."),
         ("ta@u [: stool] [* p:n] ‡ www &+f fell !", "stool , fell !", "ta , f fell !"),
         ("yes .\n*PAR:\t(..) .", "yes .", "yes . (..) ."),
+        ("a ↫b-b↫ball like↫ike↫ .", "a ball like .", "a b-b-ball like-ike ."),
+        ("°&-um° ∆<a boy>∆ [/] a °xxx° boy .", "a boy .", "um a boy a xxx boy ."),
     ],
 )
 def test_conventions(read, line, text, spoken):
     chat = read(f"*PAR:\t{line}\n")
     assert (chat.text, chat.spoken) == (text, spoken)
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("the °small° cat ∆ran away∆ ↗", "the small cat ran away ..."),
+        ("∇a∇ ⁎b⁎ ⁇c⁇ ◉d◉ ▁e▁ ▔f▔ ☺g☺ ♋h♋ ∬i∬ ΫjΫ ∮k∮ §l§ ↘", "a b c d e f g h i j k l ."),
+        ("+≈ ↑so ri↓ght → ˈbaˌby ≠big ^boy # ∙hh Ἡ ⇗ \x151_2\x15", "so right baby big boy ?"),
+        ("⌈2 one ⌉2 ⌊two⌋ ↗ .", "one two ."),
+        ("it is &{l=laugh so odd &}l=laugh .", "it is so odd ."),
+        ("&{n=waving:hand a dog$n &}n=waving:hand.", "a dog ."),
+        ("Ἡρα ΠΡΟΫΠΟ .", "Ἡρα ΠΡΟΫΠΟ ."),
+    ],
+)
+def test_marks_of_delivery_leave_the_words(read, line, words):
+    chat = read(f"*PAR:\t{line}\n")
+    assert (chat.text, chat.spoken) == (words, words)
+
+
+@pytest.mark.parametrize(
+    ("others", "speaker"),
+    [
+        ("", None),
+        ("*INV:\tno .\n", None),
+        ("@Participants:\tCHI Target_Child,\n\tDOC Doctor Investigator\n*DOC:\tno .\n", None),
+        ("*MOT:\tno .\n", "chi"),
+        ("*PAR:\tno .\n", "*CHI"),
+    ],
+)
+def test_the_participant_is_named_or_the_only_one(read, others, speaker):
+    chat = read(f"{others}*CHI:\tyes . \x150_1000\x15\n", speaker=speaker)
+    assert (chat.text, chat.turns) == ("yes .", (Turn(0, 1, True),))
 
 
 def test_a_turn_spans_all_its_bullets(read):
@@ -79,7 +115,9 @@ def test_the_mark_of_a_stand_in(read):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (TRANSCRIPT.replace("*PAR", "*CHI"), r"no words spoken by \*PAR .*CHI, INV"),
+        ("*CHI:\tyes .\n*MOT:\tno .\n", r"by \*PAR .*CHI, MOT.*--chat-speaker"),
+        ("@Participants:\tCHI Target_Child, MOT Mother\n*MOT:\tno .\n", "--chat-speaker"),
+        ("*INV:\tno .\n", "its speakers: INV"),
         ("*PAR:\txxx .\n*PAR:\t&=laughs .\n", "no words"),
         ("", "no words"),
         (TRANSCRIPT[:-20], "is truncated"),
@@ -88,7 +126,7 @@ def test_the_mark_of_a_stand_in(read):
         (TRANSCRIPT.replace("is>", "is"), "line 8 has an unmatched"),
         (TRANSCRIPT.replace("4250\x15", "4250"), "line 8 has a broken time"),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_what_would_lose_words_is_refused(read, text, cause):
     with pytest.raises(BenchError, match=cause):
