@@ -14,22 +14,25 @@ from .audio import Audio
 from .audio_measures import SIGNATURE_RATE
 
 _MOST_PADDING = 0.5  # seconds that an encoder adds
-_LEAST_SIMILARITY = 0.97  # the cosine between two signatures
-_LEAST_COHERENCE = 0.5
+_SHORTEST = 0.25  # seconds: briefer sounds correlate by chance
+_LEAST_SIMILARITY = 0.96  # the cosine between two signatures
+_LEAST_COHERENCE = 0.65  # different recordings of speech reach 0.2, copies at 16 kbit/s 0.8
 _ORDERS, _NEIGHBOURS, _BITS = 32, 6, 32
 _MOST_REFUTED = 3  # comparisons for one recording: steady sounds all have similar signatures
 _COMPARED_SECONDS = 10
 _DYNAMIC_RANGE = 1e-6  # of power: what is fainter does not survive a codec
+_FAINT = 0.01  # of the mean power: nor does a moment that is fainter
 
 
 def near_copies(recordings: Sequence[Audio]) -> Iterator[tuple[int, int]]:
     """Pairs of positions, enough to link all the copies of each recording."""
     from scipy.cluster.hierarchy import DisjointSet
 
-    if len(recordings) < 2:
+    positions = [at for at, audio in enumerate(recordings) if audio.duration >= _SHORTEST]
+    if len(positions) < 2:
         return
     # Sorted by content, so that the order of the rows does not matter.
-    positions = sorted(range(len(recordings)), key=lambda position: recordings[position].digest)
+    positions.sort(key=lambda position: recordings[position].digest)
     originals = [recordings[position]._as_recorded() for position in positions]
     linked = DisjointSet(range(len(originals)))
     refuted: Counter[int] = Counter()
@@ -75,7 +78,8 @@ def _candidates(recordings: Sequence[Audio]) -> list[list[int]]:
 def _coherence(one: Audio, other: Audio) -> float:
     """The waveforms' correlation at the best delay, around the loudest moment.
 
-    Both are whitened first. Otherwise any two sounds with the same pitch would correlate.
+    Both are first levelled across frequency and time. Otherwise any two sounds with the same
+    pitch, or with a click at the same moment, would correlate.
     """
     from scipy.fft import next_fast_len
     from scipy.ndimage import uniform_filter1d
@@ -93,6 +97,9 @@ def _coherence(one: Audio, other: Audio) -> float:
     if not power.any(axis=1).all():
         return 0.0
     spectra /= np.sqrt(power + _DYNAMIC_RANGE * power.max(axis=1, keepdims=True))
+    analytic = np.fft.ifft(spectra, size)
+    power = uniform_filter1d(abs(analytic) ** 2, SIGNATURE_RATE // 100)  # over 10 ms
+    spectra = np.fft.fft(analytic / np.sqrt(power + _FAINT * power.mean(axis=1, keepdims=True)))
     spectra /= np.linalg.norm(spectra, axis=1, keepdims=True)
     # The envelope of the correlation, on a finer grid: a delay need not be whole samples.
     return float(abs(np.fft.fft(spectra[0] * spectra[1].conj(), 2 * size)).max())

@@ -24,7 +24,7 @@ from .audio_formats import (
 
 Waveform = NDArray[np.float32]
 
-SUFFIXES = (".wav", ".flac", ".mp3", ".ogg", ".oga", ".opus", ".m4a", ".aac", ".webm", ".rf64")
+SUFFIXES = (".wav", ".flac", ".mp3", ".ogg", ".opus", ".m4a", ".mp4", ".aac", ".webm", ".rf64")
 FORMAT_NAMES = "WAV, FLAC, MP3, OGG, Opus, M4A, AAC or WebM"
 BLOCK = 2**17  # frames
 UNKNOWN_LENGTH = 2**63 - 1  # libsndfile's count of frames for a streamed FLAC
@@ -154,7 +154,7 @@ def _demuxed(path: Path, container: Container) -> Iterator[Any]:
         ):
             streams = [stream for stream in opened.streams.audio if stream.codec_context]
             if not streams:
-                raise BenchError("has no audio track that can be decoded")
+                raise BenchError("is damaged, or has no audio track")
             if len(streams) > 1:
                 raise BenchError("holds several audio tracks, of which only one would be read")
             yield streams[0]

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import shutil
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
@@ -27,6 +28,7 @@ MAX_HOURS = 6
 _DITHER = 2 / 2**15  # from one 16-bit step below zero to one above
 _CANCELLED = 0.25  # of the power that a mix of unrelated channels would have
 _MOST_SKIPPED_SECONDS = 30  # to decode only in order to reach an excerpt
+_MOST_OF_DISK = 0.02  # the share of the free space that one decoded file may take
 _DATE_TAGS = ("origination_date", "date", "creation_time")
 _DATE = re.compile(r"\s*(\d{4})(?:\D?(\d\d)(?:\D?(\d\d))?)?")
 
@@ -94,19 +96,22 @@ class AudioFile:
     def _decoded(self) -> Path | None:
         """Its samples in the cache, so that each excerpt need not decode all that precedes it."""
 
+        size = 4 * self.info.frames
+
         def write(copy: Path, source: Path) -> None:
             with open_audio(source) as decoder, copy.open("wb") as file:
                 for block in self._mono(decoder.blocks(self.info.frames)):
                     file.write(block.astype("<f4").tobytes())
 
         def is_whole(copy: Path) -> bool:
-            return copy.is_file() and copy.stat().st_size == 4 * self.info.frames
+            return copy.is_file() and copy.stat().st_size == size
 
         copy = cache_dir() / "decoded" / f"{file_identity(self.path)}.f32"
         with suppress(OSError):  # a full or read-only cache only costs time
             copy.parent.mkdir(parents=True, exist_ok=True)
-            list(make_files_once({copy: self.path}, write, is_whole))
-            return copy
+            if is_whole(copy) or size < _MOST_OF_DISK * shutil.disk_usage(copy.parent).free:
+                list(make_files_once({copy: self.path}, write, is_whole))
+                return copy
         return None
 
     def _mono(self, blocks: Iterable[Waveform]) -> Iterator[Waveform]:

@@ -36,7 +36,7 @@ class Signature:
 
     def add(self, samples: Waveform) -> None:
         self._pending = np.concatenate([self._pending, self._resampler.resample_chunk(samples)])
-        if len(self._pending) > 60 * SIGNATURE_RATE:
+        if len(self._pending) > 10 * SIGNATURE_RATE:
             self._analyse()
 
     def finish(self) -> tuple[str, float]:

@@ -1,11 +1,14 @@
 import pickle
+import tracemalloc
 
 import numpy as np
 import pytest
 import soundfile
+import soxr
+from scipy.signal import resample_poly, welch
 
 from harness.errors import BenchError
-from harness.io import audio_file
+from harness.io import audio_decoders, audio_file
 from harness.io.audio import join_audio, read_audio, write_stand_in_audio
 
 RATE = 16000
@@ -278,6 +281,62 @@ def test_clips_join_across_rates_and_can_be_cut_again(save):
 def test_a_bad_excerpt_is_refused(save, spans, cause):
     with pytest.raises(BenchError, match=cause):
         read_audio(save("a.wav", np.r_[tone(), np.zeros(RATE)])).excerpt(spans)
+
+
+def test_resampling_in_blocks_gives_the_samples_of_resampling_at_once(save):
+    sound = tone(10, 44100)
+    loaded = read_audio(save("a.wav", sound, 44100)).load(RATE)
+    np.testing.assert_array_equal(loaded, soxr.resample(sound, 44100, RATE))
+
+
+def test_a_long_file_is_never_held_at_its_own_rate(save):
+    audio = read_audio(save("a.wav", tone(60, 48000), 48000))
+    tracemalloc.start()
+    samples = audio.load(8000)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 3 * samples.nbytes  # at its own rate it takes six times as much
+
+
+def test_late_excerpts_of_a_compressed_file_share_one_decoding(save, monkeypatch):
+    audio = read_audio(save("a.mp3", tone(40, 8000), 8000))
+    whole, decodings = audio.load(), []
+    decode = audio_decoders.decoded_blocks
+    monkeypatch.setattr(
+        audio_decoders, "decoded_blocks", lambda *args: decodings.append(1) or decode(*args)
+    )
+    for start in (38, 31, 35):
+        excerpt = audio.excerpt([(start, start + 1)]).load()
+        np.testing.assert_array_equal(excerpt, whole[start * 8000 :][:8000])
+    assert len(decodings) == 1
+
+
+def test_a_band_limit_hides_the_rate(save):
+    noise = np.random.default_rng(0).normal(0, 0.1, 48000)
+    limited = [
+        read_audio(save(f"{rate}.wav", resample_poly(noise, rate, 48000), rate)).band_limited(3400)
+        for rate in (8000, 11025, 48000)
+    ]
+    assert {(audio.rate, audio.bandwidth, len(audio.load())) for audio in limited} == {
+        (8000, 3400, 8000)
+    }
+    spectra = np.array([welch(audio.load(RATE), RATE, nperseg=320)[1] for audio in limited])
+    decibels = 10 * np.log10(spectra / spectra.max())  # a bin every 50 Hz
+    assert np.ptp(decibels[:, :68], axis=0).max() < 0.1
+    assert decibels[:, 2:60].min() > -5
+    assert decibels[:, 80:].max() < -70
+
+
+def test_a_band_limit_is_in_the_digest_and_survives_cutting_and_joining(save):
+    audio = read_audio(save("a.wav", tone()))
+    limited = audio.band_limited(3400)
+    assert audio.bandwidth is None
+    assert len({audio.digest, limited.digest, audio.band_limited(3000).digest}) == 3
+    assert limited.band_limited(5000) == limited == audio.band_limited(3400.0)
+    assert limited.excerpt([(0, 1)]) == audio.excerpt([(0, 1)]).band_limited(3400)
+    assert join_audio([audio, limited]) == join_audio([audio, audio]).band_limited(3400)
+    with pytest.raises(BenchError, match="bandwidth"):
+        audio.band_limited(0)
 
 
 def test_a_stand_in_keeps_its_mark(tmp_path, save):
