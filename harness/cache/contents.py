@@ -98,6 +98,9 @@ KINDS = {
     "embedded-audio": Kind(
         "embedded-audio", "copied out of its data set again", partial(_files, _HASH)
     ),
+    "decoded-audio": Kind(
+        "decoded", "decoded again when an excerpt is read", partial(_files, rf"{_HASH}\.f32")
+    ),
     "notes": Kind(
         "notes",
         "each recording and archive is checked once more",

@@ -8,6 +8,7 @@ import numpy as np
 from ..digests import digest
 from ..specs.task import Target
 from .dialogues import DIALOGUE_INPUTS
+from .facts import FACTS
 from .inputs import Examples
 from .modalities import MODALITIES
 
@@ -49,8 +50,10 @@ def make_examples(
 def _input(name: str, number: int, level: int) -> Any:
     if name in DIALOGUE_INPUTS:
         return _dialogue_inputs(number)[name]
+    if name in FACTS:
+        return {"age": 50.0 + 10 * level + number % 7, "kind": "ab"[number % 2]}
     if name not in MODALITIES:
-        known = ", ".join([*MODALITIES, *DIALOGUE_INPUTS])
+        known = ", ".join([*MODALITIES, *DIALOGUE_INPUTS, *FACTS])
         raise LookupError(f"The checks can make no input {name!r}, only {known}.")
     return MODALITIES[name].synthesise(np.random.default_rng(number), level)
 

@@ -25,6 +25,7 @@ class Layout(Frozen):
     eeg_channels: tuple[str, ...] = ()
     eeg_channel_count: int = 0
     eeg_rates: tuple[float, ...] = ()
+    bandwidths: dict[str, float] = {}  # noqa: RUF012  # by input, where a study was low-passed
 
 
 class Card(Frozen):

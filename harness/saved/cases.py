@@ -154,7 +154,7 @@ def _read(path: Path, card: Card, options: ManifestOptions) -> dict[str, Any]:
 
 
 def _chat(path: Path, options: ManifestOptions) -> dict[str, Any]:
-    chat = read_chat(path, encoding=options.encoding)
+    chat = read_chat(path, options.chat_speaker, options.encoding)
     return {name: getattr(chat, name) for name in FROM_CHAT}
 
 

@@ -52,6 +52,8 @@ def prepare_samples(
         )
         sources.add(transcripts.source)
     found = [{"text": texts.get(id(case)), **case.inputs} for case in cases]
+    for own in found:
+        own |= {name: own[name].band_limited(hz) for name, hz in card.layout.bandwidths.items()}
     samples = _with_dialogue_inputs(found, needed)
     trained_on = card.transcripts or supplied.SOURCE
     caveats = [

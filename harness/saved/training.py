@@ -109,7 +109,11 @@ def _parts(data: PreparedTask) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _layout(examples: Examples, config: RunConfig) -> Layout:
-    layout: dict[str, object] = {}
+    first = {name: column[0] for name, column in examples.columns.items()}
+    limits = {
+        name: hz for name, value in first.items() if (hz := getattr(value, "bandwidth", None))
+    }
+    layout: dict[str, object] = {"bandwidths": limits}
     if "features" in examples:
         count = len(examples["features"][0])
         layout |= {"feature_columns": _feature_columns(config), "feature_count": count}

@@ -229,6 +229,12 @@ class TaskSpec(Spec):
             raise ValueError("the inputs dialogue and turn_order come together")
         return self
 
+    @property
+    def facts(self) -> tuple[str, ...]:
+        """The inputs that describe its samples, which a model may ask for beside `inputs`."""
+        known = {"demographics": self.demographics, "recording": {"audio", "eeg"} & {*self.inputs}}
+        return tuple(name for name, is_known in known.items() if is_known)
+
     def protocol(self, name: str | None = None) -> Protocol:
         """The protocol that a name such as "published+agreement=3" means, named canonically."""
         own, settings = parse_protocol(name or "")

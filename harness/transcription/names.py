@@ -8,10 +8,11 @@ from itertools import takewhile
 from operator import eq
 
 from ..data.samples import Sample
+from ..io.audio_decoders import SUFFIXES
 
 Name = tuple[str, ...]  # a file's name without its extension, then its folders from the nearest
 
-_EXTENSIONS = re.compile(r"(\.(wav|flac|mp3|ogg|txt|cha))+$")
+_EXTENSIONS = re.compile(f"({'|'.join(map(re.escape, [*SUFFIXES, '.txt', '.cha']))})+$")
 
 
 class RecordingIndex:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ...errors import listed
-from ..modalities import MODALITIES
+from ..facts import Facts, traits
 from .association import predicts
 from .columns import Columns
 from .grouping import Names
@@ -88,34 +88,31 @@ def _is_running(numbers: np.ndarray, groups: np.ndarray) -> bool:
     return bool(is_dense or len({*np.sign(np.diff(first_rows))}) == 1)
 
 
+def how_recorded(inputs: Inputs, columns: Columns) -> dict[ManifestRow, Facts]:
+    """What each row's files say of that, and the manifest's column of dates."""
+    recorded = {row: traits(own) for row, own in inputs.items()}
+    for name in filter(DATE.fullmatch, sorted(columns.unread)):
+        for row, day in _days(list(inputs), name).items():
+            recorded[row]["recording date"] = day
+    return recorded
+
+
 def recording_caveats(
-    inputs: Inputs, columns: Columns, labels: Labels, groups: Names, findings: Findings
+    recorded: Mapping[ManifestRow, Facts], labels: Labels, groups: Names, findings: Findings
 ) -> list[str]:
     """Those facts about the recordings, such as their format or date, that predict the label."""
-    telling = [
-        trait
-        for trait, values in _traits(inputs, columns).items()
-        if predicts(*_once_a_group(values, labels, groups))
-    ]
+    by_trait: dict[str, dict[ManifestRow, Any]] = defaultdict(dict)
+    for row, own in recorded.items():
+        for trait, value in own.items():
+            by_trait[trait][row] = value
+    telling = [t for t in sorted(by_trait) if predicts(*_once_a_group(by_trait[t], labels, groups))]
     if not telling:
         return []
     findings.notes.append(
         f"The label can be told from the recordings' {listed(telling)}. A model may learn how or "
         "when they were made, and not the disorder."
     )
-    return [f"{trait} predicts the label" for trait in telling]
-
-
-def _traits(inputs: Inputs, columns: Columns) -> dict[str, dict[ManifestRow, Any]]:
-    traits: dict[str, dict[ManifestRow, Any]] = defaultdict(dict)
-    for name in columns.inputs:
-        if describe := MODALITIES[name].traits:
-            for row, own in inputs.items():
-                for trait, value in describe(own[name]).items():
-                    traits[trait][row] = value if isinstance(value, str) else float(value)
-    for name in filter(DATE.fullmatch, columns.unread):
-        traits["recording date"] |= _days(list(inputs), name)
-    return {trait: values for trait, values in sorted(traits.items()) if values}
+    return [f"{' and '.join(telling)} predict{'s' * (len(telling) == 1)} the label"]
 
 
 def _days(rows: Sequence[ManifestRow], column: str) -> dict[ManifestRow, float]:

@@ -10,7 +10,7 @@ from ...io.text import WESTERN
 from ...specs.task import Corpus, TaskSpec
 from ..samples import Sample
 from .columns import find_columns
-from .giveaways import check_features, recording_caveats
+from .giveaways import check_features, how_recorded, recording_caveats
 from .inputs import harmonised, read_inputs
 from .labels import read_labels
 from .options import ManifestOptions
@@ -50,7 +50,8 @@ def manifest_task(
     split = plan_split(as_recorded, columns, labels, options, protocol, findings)
     check_features(inputs, columns, labels, split.groups, options, findings)
     findings.raise_if_any()
-    telling = recording_caveats(as_recorded, columns, labels, split.groups, findings)
+    recorded = how_recorded(as_recorded, columns)
+    telling = recording_caveats(recorded, labels, split.groups, findings)
 
     samples = [
         Sample(
@@ -58,6 +59,7 @@ def manifest_task(
             labels.by_row[row],
             group=str(split.groups[row]),
             tie=split.copies.get(row),
+            recording=recorded[row],
             person=split.people.get(row),
             name=next((row[column] for column in columns.naming if row[column]), ""),
             split=split.parts.get(row),
@@ -76,6 +78,7 @@ def manifest_task(
         main_metric="f1_macro" if labels.target.classes else "rmse",
         protocols=(split.protocol,),
         loader=lambda folder: samples,
+        demographics=bool(columns.attributes),
         infer_groups=False,
         caveats=(*split.caveats, *telling),
     )

@@ -25,7 +25,7 @@ def _read_file(path: Path, options: ReadOptions) -> str:
     if path.suffix.lower() not in TEXT.suffixes:
         raise BenchError(f"is not a {' or '.join(TEXT.suffixes)} file")
     if path.suffix.lower() == ".cha":
-        return read_chat(path, encoding=options.encoding).text
+        return read_chat(path, options.chat_speaker, options.encoding).text
     if not (text := read_text(path, options.encoding).strip()):
         raise BenchError("is empty")
     return text

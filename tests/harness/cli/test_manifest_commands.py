@@ -3,13 +3,29 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
+import soundfile
 from manifests import prose, table, write_csv
 
 from harness.cli import main
 
 STUDY = "--manifest", "study.csv", "--text-column", "post"
+SEEN = """
+import numpy as np
+from harness import Model
+
+class Seen(Model):
+    inputs = ("audio",)
+
+    def fit(self, train, validation):
+        pass
+
+    def predict(self, inputs):
+        seen = np.array([(each.bandwidth or 0) / each.duration for each in inputs.audio]) / 10_000
+        return np.column_stack([1 - seen, seen])
+"""
 
 
 @pytest.fixture
@@ -66,3 +82,22 @@ def test_lopsided_folds_are_labelled(bench):
     write_csv(Path("one_talker.csv"), rows)
     line = "run --manifest one_talker.csv --model majority --seeds 1"
     assert "lopsided folds" in bench(*line.split())
+
+
+def test_a_saved_model_cuts_and_low_passes_new_recordings_as_its_study_was(bench):
+    for n in range(10):
+        rate = 8000 if n < 5 else 16_000
+        soundfile.write(f"{n}.wav", np.random.default_rng(n).normal(0, 0.1, 2 * rate), rate)
+    columns = {
+        "audio": lambda n: f"{n // 2}.wav",
+        "start": lambda n: n % 2,
+        "duration": lambda n: 1,
+    }
+    write_csv(Path("mixed.csv"), table(20, label=lambda n: n % 2, **columns))
+    Path("fast.csv").write_text("audio,start,end\n9.wav,0,1\n")
+    Path("seen.py").write_text(SEEN)
+
+    bench("fit", "--manifest", "mixed.csv", "--model", "seen.py:Seen", "--out", "saved")
+    options = "--model", "seen.py:Seen", "--manifest", "fast.csv", "--json"
+    (predicted,) = json.loads(bench("predict", "saved", *options))["predictions"]
+    assert predicted["probabilities"]["1"] == pytest.approx(0.34)

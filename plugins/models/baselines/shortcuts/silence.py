@@ -10,6 +10,7 @@ from . import SilenceParams
 
 RATE = 16_000
 FRAME = 512  # samples
+BLOCK = 4096 * FRAME  # a spectrogram's working copies take several times its input
 BANDS = 32
 POWER_FLOOR = 1e-16  # keeps digital silence finite, well below the noise of 16 bits
 
@@ -22,6 +23,7 @@ class Silence(Probe[SilenceParams]):
 def quiet_spectrum(audio: Audio, share: float) -> np.ndarray:
     """The log power in equal bands, over the quietest `share` of the frames."""
     samples = audio.load(RATE, min_seconds=FRAME / RATE)
-    *_, power = spectrogram(samples, RATE, "hann", nperseg=FRAME, noverlap=0)
+    blocks = (samples[at : at + BLOCK] for at in range(0, len(samples) - FRAME + 1, BLOCK))
+    power = np.hstack([spectrogram(b, RATE, "hann", nperseg=FRAME, noverlap=0)[2] for b in blocks])
     quietest = np.argsort(power.sum(axis=0), kind="stable")[: ceil(share * power.shape[1])]
     return np.log(power[1:, quietest].reshape(BANDS, -1).mean(axis=1) + POWER_FLOOR)

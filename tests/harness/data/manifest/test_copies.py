@@ -66,6 +66,16 @@ def test_the_same_text_beside_other_audio_is_a_copy(load, sounds):
     assert group_count(load(pairs(str, audio=sounds))[0]) == PAIRS
 
 
+def test_one_recording_as_wav_and_as_mp3_is_a_copy(load, tmp_path):
+    for n in range(10):
+        random = np.random.default_rng(n)
+        syllables = np.repeat(random.uniform(0, 1, 20), 1600) * random.normal(0, 0.1, 32_000)
+        for suffix in ("wav", "mp3"):
+            soundfile.write(tmp_path / f"{n}.{suffix}", syllables, 16_000)
+    rows = table(20, audio=lambda n: f"{n % 10}.{'mp3' if n > 9 else 'wav'}", label=lambda n: n % 2)
+    assert group_count(load(rows)[0]) == 10
+
+
 def test_a_passage_that_everyone_reads_is_no_copy(load, sounds):
     rows = table(80, text=lambda n: prose(n % 4), audio=sounds, label=lambda n: n // 8 % 2)
     dataset, _ = load([row | {"speaker": n // 8} for n, row in enumerate(rows)])
