@@ -2,6 +2,7 @@
 
 import math
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable
 
 from ..data.manifest.options import ALL_ROLES, ManifestOptions, flag
 from ..errors import BenchError
@@ -45,6 +46,30 @@ def add_manifest_options(parser: ArgumentParser) -> None:
     add("--regression", action="store_true", help="the label is a number to predict")
     add("--classification", action="store_true", help="the label's many numbers are classes")
     add("--positive", metavar="CLASS", help="of two classes, the disorder")
+    add(
+        "--classes",
+        type=name_list,
+        default=(),
+        metavar="A,B",
+        help="keep only these labels; NAME=A+B merges and renames",
+    )
+    add_bids_options(add)
+    add(
+        "--interpolate-bad-channels",
+        action="store_true",
+        help="of a BIDS folder (default: leave them out of all recordings)",
+    )
+
+
+def add_bids_options(add: Callable[..., object]) -> None:
+    for entity, default in (("task", "its only one"), ("session", "all")):
+        add(
+            f"--bids-{entity}",
+            type=name_list,
+            default=(),
+            metavar="NAMES",
+            help=f"those to read from a BIDS folder (default: {default})",
+        )
 
 
 def manifest_options(args: Namespace) -> ManifestOptions:
@@ -61,6 +86,10 @@ def manifest_options(args: Namespace) -> ManifestOptions:
         encoding=args.encoding,
         chat_speaker=args.chat_speaker,
         ignore_columns=args.ignore_columns,
+        classes=args.classes,
+        bids_tasks=args.bids_task,
+        bids_sessions=args.bids_session,
+        interpolate_bad_channels=args.interpolate_bad_channels,
     )
 
 

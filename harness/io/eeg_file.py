@@ -1,7 +1,8 @@
 """Reading a user's EEG file: EDF, BDF, FIF, EEGLAB, BrainVision or plain text."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from .eeg import signal_digest
 from .eeg_channels import channel_key, choose_channels
 from .eeg_clock import sampling_rate
 from .eeg_formats import NO_FILTERS, RATE_DECIMALS, READERS, Contents, mne_errors
+from .eeg_interpolation import interpolate
 from .eeg_recording import Acquisition, Recording, check_size
 from .eeg_text import read_table
 
@@ -19,15 +21,25 @@ SUFFIXES = (*READERS, ".txt", ".csv", ".tsv")
 
 
 def read_eeg(
-    path: Path, channels: Sequence[str] = (), rate: float | None = None, encoding: str | None = None
+    path: Path,
+    channels: Sequence[str] = (),
+    rate: float | None = None,
+    encoding: str | None = None,
+    *,
+    bad: Collection[str] = (),
+    traits: Mapping[str, str | float] | None = None,
 ) -> Recording:
     """The named channels, by default all EEG ones. The caller adds the file's name to an error.
 
     A file that states its rate is resampled to `rate`. Other plain text is taken to be at it.
+    The `bad` channels are interpolated. `traits` are added to those that the file states.
     """
     rate = rate and round(rate, RATE_DECIMALS)
     parse = partial(_parse, path.absolute(), channels, rate, encoding)
+    if bad:
+        parse = partial(_interpolated, parse, bad)
     values, acquisition = parse()
+    acquisition = replace(acquisition, traits={**acquisition.traits, **(traits or {})})
     digest = signal_digest(values, float(acquisition.rate))
     recording = Recording(values, acquisition, partial(_reread, parse, digest))
     recording.digest = digest
@@ -43,6 +55,13 @@ def _reread(parse: Callable[[], Contents], digest: str) -> np.ndarray:
     raise BenchError(
         "A recording has changed, or has gone, since its corpus was read. Run the command again."
     )
+
+
+def _interpolated(parse: Callable[[], Contents], bad: Collection[str]) -> Contents:
+    values, acquisition = parse()
+    with mne_errors():
+        interpolate(values, acquisition.channels, bad)
+    return values, acquisition
 
 
 def _parse(

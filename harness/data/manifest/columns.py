@@ -1,7 +1,7 @@
 """Which column of a manifest holds what."""
 
 import re
-from collections.abc import Collection, Container, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 
@@ -60,10 +60,11 @@ def find_columns(
         findings.add("the column 'label' has another role: name the label with --label-column")
 
     unassigned = [name for name in manifest.columns if name not in by_role.values()]
+    by_name = [name for name in unassigned if name not in manifest.by_request]
     if labelled and "group" not in by_role and "group" not in options.columns:
-        by_role |= _one("group", [*filter(GROUP.fullmatch, unassigned)], findings)
+        by_role |= _one("group", [*filter(GROUP.fullmatch, by_name)], findings)
     by_role |= _dialogue_roles(manifest, by_role, options, findings)
-    by_role |= _time_roles(manifest, by_role, unassigned, options, findings)
+    by_role |= _time_roles(manifest, by_role, by_name, options, findings)
     for role in (*INPUT_ROLES, *DIALOGUE_INPUTS, "split", "group"):
         if role in by_role and by_role[role] == by_role.get("label"):
             findings.add(f"the column {by_role[role]!r} cannot be both the label and the {role}")
@@ -122,9 +123,10 @@ def _recordings(by_role: Mapping[str, str]) -> tuple[str, ...]:
 
 
 def _find_roles(
-    roles: Sequence[str], manifest: Manifest, options: ManifestOptions, taken: Container[str]
+    roles: Sequence[str], manifest: Manifest, options: ManifestOptions, taken: Collection[str]
 ) -> dict[str, str]:
     """A column that is `taken` gets no role by name: "group" may hold the label."""
+    taken = {*taken, *manifest.by_request}
     unclaimed = (name for name in manifest.columns if name not in taken)
     by_name = {re.sub(r"[ -]", "_", name): name for name in unclaimed}  # "Turn order" too
     found = {
@@ -219,6 +221,7 @@ def _features(
         name
         for name in manifest.columns
         if _is_feature(name, options) and name not in by_role.values()
+        if options.features or name not in manifest.by_request
         if name in named or not BOOKKEEPING.fullmatch(name)
     ]
     for pattern in sorted(named.difference(by_role.values(), features)):

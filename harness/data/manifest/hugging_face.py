@@ -17,8 +17,8 @@ _BATCH = 64  # rows in memory at a time, with their audio
 def from_folder(source: str, folder: Path) -> Manifest:
     if not any((folder / name).exists() for name in ("state.json", "dataset_dict.json")):
         raise BenchError(
-            f"{source} is a folder, but not one that `datasets` wrote with save_to_disk. "
-            "Give the table itself, such as manifest.csv."
+            f"{source} is a folder, but not one that `datasets` wrote with save_to_disk, nor a "
+            "BIDS folder, with sub-01 and so on. Give the table itself, such as manifest.csv."
         )
     import datasets
 

@@ -60,7 +60,11 @@ def _read_column(
     values, folder = {}, Folder(findings.manifest.folder)
     # File names often reveal the label, so they must not be taken for the values themselves.
     cells = [row[column] for row in rows]
-    if modality.read_cell and not folder.holds_paths(cells, modality.suffixes):
+    if read := findings.manifest.readers.get(column):
+        for row in rows:
+            with findings.at(row, column):
+                values[row] = read(folder.root / row[column])
+    elif modality.read_cell and not folder.holds_paths(cells, modality.suffixes):
         for row in rows:
             with findings.at(row, column):
                 values[row] = modality.read_cell(filled(row[column]))

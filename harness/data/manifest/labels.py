@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from ...errors import listed
 from ...specs.task import Target
+from ..classes import parse_classes
 from ..samples import Label
 from .cells import is_number, read_names, read_numbers, spelling
 from .names import SCALE
@@ -42,7 +43,12 @@ def read_labels(
         return Labels(dict(zip(rows, rounded, strict=True)), {})
 
     names = read_names(rows, column, findings)
-    if lists := _lists(names, column):
+    levels, lists = findings.manifest.levels, []
+    if options.classes:
+        class_of = parse_classes(options.classes)
+        names = {row: class_of[name] for row, name in names.items()}
+        levels = {label: text for label, text in levels.items() if class_of.get(label) == label}
+    elif lists := _lists(names, column):
         if options.kind is None:
             findings.add(
                 f"{column} has lists such as {listed([*map(repr, lists[:3])])}, and a sample has "
@@ -57,7 +63,7 @@ def read_labels(
     for row, name in names.items():
         rows_by_class[name].append(row)
     numbered = [*filter(is_number, rows_by_class)]
-    if options.kind is None and not lists and _look_measured(numbered, column):
+    if not (options.kind or options.classes or lists) and _look_measured(numbered, column):
         findings.add(
             f"{column} has {len(numbered)} different numbers: add --regression to predict the "
             "number, or --classification if each is a class"
@@ -66,7 +72,7 @@ def read_labels(
     classes = sorted(rows_by_class, key=lambda name: (len(name) if name.isdecimal() else 0, name))
     if len(classes) == 1:
         findings.add(f"{column} is {classes[0]!r} in every row, so there is nothing to learn")
-    positive = choose_positive(classes, column, options.positive, findings)
+    positive = choose_positive(classes, column, options.positive, levels, findings)
     return Labels(names, {name: rows_by_class[name] for name in classes}, positive)
 
 

@@ -30,7 +30,9 @@ COVARIATE = re.compile(
     r"|dx|label|class|target|emotion|sentiment|valence|arousal|medication|site|cent(er|re)"
     r"|subreddit|topic)\d*([ _.-](?!id$).*)?"
 )
-DATE = re.compile(r"(?!.*birth).*(date|recorded([ _.-](at|on))?)|date[ _.-](?!.*birth).*")
+DATE = re.compile(
+    r"(?!.*birth).*(date|recorded([ _.-](at|on))?)|date[ _.-](?!.*birth).*|acq_time"  # as in BIDS
+)
 
 # A unit may follow, as in "start_ms" and "onset (s)".
 _TIME = rf"({_GAP}time)?([ _.-]*\(?(s|secs?|seconds|ms|msec|milliseconds)\)?)?"

@@ -46,6 +46,14 @@ class ManifestOptions:
         The code of the speaker whose words are read from CHAT transcripts, such as "CHI".
     ignore_columns
         Names and globs of columns that are not read, whatever they are called or hold.
+    classes
+        The labels to keep, such as ("A", "C"). "dementia=A+F" merges two under a new name.
+    bids_tasks
+        The tasks to read from a BIDS folder. Needed if it has several.
+    bids_sessions
+        The sessions to read from a BIDS folder. By default, all.
+    interpolate_bad_channels
+        Whether a BIDS folder's bad channels are interpolated, and not left out of all recordings.
 
     Examples
     --------
@@ -62,6 +70,10 @@ class ManifestOptions:
     encoding: str | None = None
     chat_speaker: str | None = None
     ignore_columns: tuple[str, ...] = ()
+    classes: tuple[str, ...] = ()
+    bids_tasks: tuple[str, ...] = ()
+    bids_sessions: tuple[str, ...] = ()
+    interpolate_bad_channels: bool = False
 
     @property
     def named_features(self) -> set[str]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ...errors import listed, plural
 from .cells import spelling
-from .table import Findings
+from .table import Findings, Levels
 
 _OPPOSITES = [
     ("0", "1"),
@@ -24,11 +24,12 @@ _OF_HEALTH = re.compile(
     r"|asympto|negative|(^|[ _.-]|^is)(non|not(?!e)|un(impaired|affected)|no(de|se|ep|ad)"
     r"|(no|hc|cc|cn|ctrl|well|neg|ok)($|[ _.-]))"
 )
+_PEOPLE = re.compile(r" (group|subjects?|participants?|volunteers?)$")  # as in "healthy group"
 _STEM = 5  # letters that "depressed" shares with "depression"
 
 
 def choose_positive(
-    classes: Sequence[str], column: str, given: str | None, findings: Findings
+    classes: Sequence[str], column: str, given: str | None, levels: Levels, findings: Findings
 ) -> str | None:
     if given is not None:
         if len(classes) != 2 or spelling(given) not in classes:
@@ -39,10 +40,12 @@ def choose_positive(
         return spelling(given)
     if len(classes) != 2:
         return None
+    meaning = {name: _PEOPLE.sub("", levels.get(name, name)) for name in classes}
     evident = [
         disorder
         for healthy, disorder in (classes, classes[::-1])
         if _means_absence(healthy, disorder, column)
+        or (levels and _means_absence(meaning[healthy], meaning[disorder], column))
     ]
     if len(evident) != 1:
         findings.notes.append(

@@ -11,6 +11,8 @@ _SUMMARY = re.compile(r"((grand |sub)?totals?|sum|mean|average)( ?\(.*\))?:?", r
 
 def sample_rows(manifest: Manifest, columns: Columns, findings: Findings) -> list[ManifestRow]:
     """The rows without any row of totals, which could be mistaken for a sample of numbers."""
+    for problem in manifest.problems:
+        findings.add(problem)
     rows = []
     # "Average" may also be a class, and "mean" a text.
     text_columns = {columns.by_role.get(role) for role in ("label", "text")}

@@ -1,14 +1,17 @@
-"""Opening a manifest: a table file, a `datasets` folder or a data set on the Hub."""
+"""Opening a manifest: a table file, a BIDS or `datasets` folder, or a data set on the Hub."""
 
 import re
 from pathlib import Path
 
 from ...errors import BenchError
 from ...io.tables import NoHeaderError, stream_table
+from .bids import from_bids
+from .bids_tables import is_bids
 from .columns import names_an_input
 from .hugging_face import from_folder, from_hub
 from .options import INPUT_ROLES, ROLES, ManifestOptions
 from .packed import pack
+from .selection import keep_classes
 from .table import Manifest, ManifestRow
 
 _HUB_NAME = re.compile(r"(?P<name>(?P<owner>\w[\w.-]*)/[\w.-]+)(:(?P<configuration>[\w.-]+))?")
@@ -17,6 +20,8 @@ _TABLE_SUFFIX = re.compile(r"\.([ct]sv|txt|xlsx?|jsonl?|ndjson|parquet|pq)$", re
 
 def open_manifest(source: str, options: ManifestOptions) -> Manifest:
     path = Path(source).expanduser()
+    if path.is_dir() and is_bids(path):
+        return from_bids(source, path, options)
     if path.is_dir():
         manifest = from_folder(source, path)
     elif path.exists():
@@ -30,7 +35,12 @@ def open_manifest(source: str, options: ManifestOptions) -> Manifest:
         raise BenchError(f"There is no manifest at {source}.")
     if not manifest.rows:
         raise BenchError(f"{source} has column names, but no rows.")
-    return manifest
+    if options.bids_tasks or options.bids_sessions or options.interpolate_bad_channels:
+        raise BenchError(
+            f"{source} is not a BIDS folder: leave out --bids-task, --bids-session and "
+            "--interpolate-bad-channels."
+        )
+    return keep_classes(manifest, options)
 
 
 def _from_file(source: str, path: Path, options: ManifestOptions) -> Manifest:

@@ -1,17 +1,20 @@
 """A manifest as text cells, whatever it was read from, and what is wrong in its rows."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from ...errors import BenchError, Problems, listed
 from ...io.tables import decimal_mark
 from .packed import PackedCells
 
 MAX_ROWS_LISTED = 20  # more rows with the same cause are reported on one line
+
+Levels = Mapping[str, str]  # what the labels stand for, such as "c": "healthy group"
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +41,12 @@ class Manifest:
     columns: list[str]
     rows: list[ManifestRow]
     encoding: str | None = None  # of a text file
+    notes: Sequence[str] = ()  # from opening it
+    problems: Sequence[str] = ()  # likewise; they are listed with those of the rows
+    by_request: frozenset[str] = frozenset()  # columns that get no role by their name alone
+    levels: Levels = field(default_factory=dict)
+    # By column, where the source knows more about its files than their modality does.
+    readers: Mapping[str, Callable[[Path], Any]] = field(default_factory=dict)
 
     def column(self, name: str) -> list[str]:
         """Its cells, in the order of the rows."""
@@ -56,7 +65,7 @@ class Findings:
 
     def __init__(self, manifest: Manifest) -> None:
         self.manifest = manifest
-        self.notes: list[str] = []
+        self.notes = [*manifest.notes]
         self._general: list[str] = []
         self._rows_by_cause: dict[str, dict[ManifestRow, None]] = defaultdict(dict)
 
