@@ -7,10 +7,13 @@ from collections.abc import Collection, Hashable, Iterable
 import numpy as np
 from numpy.typing import ArrayLike
 
+NEARLY_ALWAYS = 0.8  # a kappa: some diagnoses change between visits
+
 # Strict, as a manifest has many columns and a false alarm stops a clean study.
 _P_VALUE, _Z_SCORE = 0.001, 3.5
 _FEWEST_REPEATS = 10
 _MODERATE = 0.3  # Cramér's V
+_FEWEST = 5  # samples a class: too few for that p, but a perfect match is still worth saying
 _MOST_BINS = 8
 
 
@@ -43,7 +46,8 @@ def predicts(values: ArrayLike, labels: ArrayLike) -> bool:
     chi_squared = ((counts - expected) ** 2 / expected).sum()
     p_value = chdtrc((counts.shape[0] - 1) * (counts.shape[1] - 1), chi_squared)
     cramers_v = math.sqrt(chi_squared / len(rows) / (min(counts.shape) - 1))
-    return bool(p_value < _P_VALUE and cramers_v >= _MODERATE)
+    is_perfect = cramers_v > 0.999 and len(rows) >= _FEWEST * min(counts.shape)
+    return bool(is_perfect or (p_value < _P_VALUE and cramers_v >= _MODERATE))
 
 
 def _share_alike(labels: Collection[Hashable]) -> float:

@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 from ...errors import listed
 from ..dialogues import DIALOGUE_INPUTS
 from ..modalities import MODALITIES
-from .names import BOOKKEEPING, FEATURE, GROUP, PERSON, TIMES
+from .names import BOOKKEEPING, FEATURE, GROUP, PERSON, PLAIN_START, TIMES
 from .options import ALL_ROLES, INPUT_ROLES, ROLES, TIME_ROLES, ManifestOptions, flag
 from .table import Findings, Manifest
 
@@ -169,21 +169,25 @@ def _time_roles(
         if named:
             findings.add("a start and an end cut audio or EEG, and the manifest has neither")
         return {}
-    candidates = {
-        role: [named[role]] if role in named else [*filter(pattern.fullmatch, unassigned)]
-        for role, pattern in TIMES.items()
-    }
-    found = _one("start", candidates["start"], findings)
-    other = "end" if candidates["end"] else "duration"
-    if found or other == "end":
-        found |= _one(other, candidates[other], findings)
-    if len(found) == 2:
-        return found
-    files = [row[recordings[0]] for row in manifest.rows]
-    if named or (found.keys() & {*TIME_ROLES} and len({*files}) < len(files)):
+    files = manifest.column(recordings[0])
+    repeats, free = len({*files}) < len(files), [n for n in unassigned if n not in named.values()]
+    names = {role: [*filter(pattern.fullmatch, free)] for role, pattern in TIMES.items()}
+    if names["duration"] and not (names["start"] or "start" in named):
+        names["start"], names["end"] = [n for n in names["end"] if "offset" in n], []  # as in NeMo
+    if not repeats:
+        names["start"] = [*filter(PLAIN_START.fullmatch, names["start"])]
+    for role, name in named.items():
+        is_length = role == "end" and TIMES["duration"].fullmatch(name)
+        names |= {"end": [], "duration": [name]} if is_length else {role: [name]}
+
+    if not (names["start"] or named):
+        return {}
+    other = "end" if names["end"] else "duration"
+    found = _one("start", names["start"], findings) | _one(other, names[other], findings)
+    if len(found) < 2 and (named or repeats):
         lacking = "end" if "start" in found else "start"
         findings.add(f"the rows' parts have no {lacking}: name its column with {flag(lacking)}")
-    return {}
+    return found if len(found) == 2 else {}
 
 
 def _people(

@@ -7,7 +7,7 @@ from typing import Any
 from ...cache.input_digest import digest_input
 from ..groups import linked_components
 from ..modalities import MODALITIES, Modality
-from .association import agreement
+from .association import NEARLY_ALWAYS, agreement
 from .grouping import Link, Names
 from .labels import Labels
 from .table import ManifestRow
@@ -15,7 +15,7 @@ from .table import ManifestRow
 COPIES_PARTED = "copies cross the split"
 
 _MANY = 0.01  # of the rows
-_RARE = 3  # rows: a stock phrase in so few may be one person's, if nothing says who is who
+_RARE = 5  # rows: a short text in so few may be a copy, if people are unknown or its labels agree
 _SHORTEST_DIALOGUE = 4  # turns: fewer, such as two greetings, may recur by chance
 
 Inputs = Mapping[ManifestRow, Mapping[str, Any]]
@@ -33,25 +33,26 @@ def copy_links(inputs: Inputs, labels: Labels, *, has_people: bool, has_split: b
         values = {row: own[modality.name] for row, own in inputs.items() if modality.name in own}
         same, near, stock = _compare(values, modality)
         is_copy = modality.is_recording or not may_recur
-        if is_copy and has_split:
+        if is_copy and has_split and (modality.is_recording or not has_people):
             links.append(Link(f"copied {modality.name}", near))
         else:
             caveat = _caveat(same, labels)
-            required = modality.is_recording or (is_copy and bool(caveat))
+            required = modality.is_recording or (is_copy and (has_split or bool(caveat)))
             links.append(Link(f"copied {modality.name}", same, required, caveat))
             if near != same:
                 caveat = _caveat(near, labels)
                 links.append(Link(f"nearly copied {modality.name}", near, False, caveat))
-        if not has_people:
-            links.append(Link(f"repeated short {modality.name}", stock, required=False))
+        caveat = _caveat(stock, labels, at_least=NEARLY_ALWAYS)
+        if caveat or not has_people:
+            links.append(Link(f"repeated short {modality.name}", stock, False, caveat))
     return [link for link in links if link.names]
 
 
-def _caveat(copies: Names, labels: Labels) -> str | None:
+def _caveat(copies: Names, labels: Labels, at_least: float = 0) -> str | None:
     """What to say if they cross the split: nothing if that can hardly raise a score."""
     are_many = len(copies) - len({*copies.values()}) >= _MANY * len(labels.by_row)
     labelled = ((name, labels.by_row.get(row)) for row, name in copies.items())
-    return COPIES_PARTED if are_many and agreement(labelled) else None
+    return COPIES_PARTED if are_many and agreement(labelled) > at_least else None
 
 
 def _compare(values: Mapping[ManifestRow, Any], modality: Modality) -> tuple[Names, Names, Names]:

@@ -18,6 +18,8 @@ from .table import Findings, ManifestRow
 
 Inputs = Mapping[ManifestRow, Mapping[str, Any]]
 
+_MOSTLY = 0.85
+_SLIPS = 0.04  # of the errors of always guessing the commonest class
 _FEWEST_NUMBERS = 10  # different ones, before their order says anything
 
 
@@ -69,23 +71,32 @@ def _single_features(
 def _repeats(numbers: np.ndarray, targets: np.ndarray) -> bool:
     """Whether they are codes for the sorted classes, or rise or fall with a number to predict."""
     steps, is_tied = np.diff(numbers), np.diff(targets) == 0
-    if steps[is_tied].any() or not steps.any():
+    if not steps.any():
         return False
-    return targets.dtype.kind == "i" or bool((steps >= 0).all() or (steps <= 0).all())
+    if targets.dtype.kind != "i":
+        return not steps[is_tied].any() and bool((steps >= 0).all() or (steps <= 0).all())
+    codes = np.unique(numbers, return_inverse=True)[1]
+    if codes.max() > 2 * targets.max() + 1:
+        return False
+    # Coarser codes follow from the class, and finer ones fix it, but for a slip or two.
+    counts = np.zeros((codes.max() + 1, targets.max() + 1))
+    np.add.at(counts, (codes, targets), 1)
+    commonest, right = counts.sum(axis=0).max(), counts.max(axis=1).sum()
+    return not steps[is_tied].any() or len(codes) - right <= _SLIPS * (len(codes) - commonest)
 
 
-def _is_running(numbers: np.ndarray, groups: np.ndarray) -> bool:
-    """Whether whole numbers count the rows, or the groups."""
-    if (numbers % 1).any():
+def _is_running(numbers: np.ndarray, units: np.ndarray) -> bool:
+    """Whether whole numbers count rows, visits or people: measurements are not spread so evenly."""
+    distinct, first_rows, sizes = np.unique(numbers, return_index=True, return_counts=True)
+    if len(distinct) < _FEWEST_NUMBERS or (distinct % 1).any():
         return False
-    distinct, first_rows = np.unique(numbers, return_index=True)
-    pairs = np.unique([numbers, groups], axis=1).shape[1]
-    names_each = len(distinct) == len(numbers) or len(distinct) == pairs == len(np.unique(groups))
-    if len(distinct) < _FEWEST_NUMBERS or not names_each:
+    pairs = np.unique([numbers, units], axis=1).shape[1]
+    is_even = np.mean(sizes == np.median(sizes)) >= _MOSTLY
+    if not (is_even or len(distinct) == pairs == len(np.unique(units))):
         return False
-    # Measurements that dense would repeat, and would not be in the order of the file.
-    is_dense = np.median(np.diff(distinct)) <= 2 or np.ptp(np.diff(distinct)) == 0
-    return bool(is_dense or len({*np.sign(np.diff(first_rows))}) == 1)
+    gaps = np.diff(distinct) / np.median(np.diff(distinct))
+    is_regular = np.mean((gaps >= 1 / 2) & (gaps <= 2)) >= _MOSTLY
+    return bool(is_regular or len({*np.sign(np.diff(first_rows))}) == 1)
 
 
 def how_recorded(inputs: Inputs, columns: Columns) -> dict[ManifestRow, Facts]:

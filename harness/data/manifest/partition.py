@@ -79,7 +79,8 @@ def check_cross_validation(
         findings.add(
             f"{FOLDS} folds cannot be made from {plural(count, 'group')} of "
             f"{listed([link.what for link in links])}. The group is the speaker or author, not "
-            "the diagnosis: name it with --group-column. With so few people, give a split column"
+            "the diagnosis: name it with --group-column, and a column that is no person "
+            "with --ignore-columns. With so few people, give a split column"
         )
     elif FOLDS * most > LOPSIDED * len(groups) and links:
         ((group, _),) = Counter(groups.values()).most_common(1)
@@ -102,7 +103,10 @@ def _chained(links: Sequence[Link], most: int, total: int, dialogue: str | None)
         f"{total} rows into one group"
     )
     if not dialogue:
-        return f"{cause}. Name the person with --group-column, and remove any copies"
+        return (
+            f"{cause}. Name the person with --group-column, or a column that is none with "
+            "--ignore-columns, and remove any copies"
+        )
     return (
         f"{cause}. A speaker's name must not be a role, such as A or patient. If the same people "
         f"meet again, split by speaker without the dialogue's columns, or {_by_dialogue(dialogue)}"

@@ -14,7 +14,8 @@ _CELLS_TRIED = 200
 _EXTENSION = r"\.[A-Za-z][A-Za-z\d]{1,7}"
 # A name with an extension; a path with one, and a few spaces; a path with a number in it.
 _PATH = re.compile(
-    rf"[\w.-]+{_EXTENSION}|(?=.*[/\\])(\S+ ){{0,3}}[^\s.]+{_EXTENSION}"
+    rf"[\w.-]+{_EXTENSION}|(?=.*\d)(\w+ ){{1,2}}\w+{_EXTENSION}"
+    rf"|(?=.*[/\\])(\S+ ){{0,3}}[^\s.]+{_EXTENSION}"
     r"|(?=.*[A-Za-z].*\d)[!-.0-~]*[/\\][!-~]+"
 )
 

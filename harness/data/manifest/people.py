@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
-from .association import agreement
+from .association import NEARLY_ALWAYS, agreement
 from .cells import NO_VALUE, is_number, read_names, spelling
 from .columns import Columns
 from .grouping import FOLDS, Link, Names, joined, largest
@@ -16,7 +16,6 @@ from .table import Findings, ManifestRow
 
 NOT_BY_PERSON = "not split by person"
 
-_NEARLY_ALWAYS = 0.8  # a kappa: some patients' diagnoses change between visits
 _HIGHEST_SCORE = 100
 
 
@@ -33,16 +32,16 @@ def person_links(
     rows, group = list(inputs), columns.by_role.get("group")
     dialogue, is_chosen = columns.by_role.get("dialogue"), "group" in options.columns
     links = {
-        name: Link(name, read_names(rows, name, findings), not is_chosen, NOT_BY_PERSON)
+        name: Link(name, _read_people(rows, name, findings), not is_chosen, NOT_BY_PERSON)
         for name in columns.people
     }
     if group and (is_chosen or not links):
         is_person = group in links or not (links or DIALOGUE.fullmatch(group))
-        names = read_names(rows, group, findings)
+        names = _read_people(rows, group, findings)
         links[group] = Link(group, names, caveat=NOT_BY_PERSON if is_person else None)
     elif group:
-        names = read_names(rows, group, findings)
-        # Beside a `uid` that names the posts, the group is still the person.
+        names = _read_people(rows, group, findings)
+        # Beside a `pid` that names the posts, the group is still the person.
         are_ids = all(largest(link.names) == 1 for link in links.values())
         links[group] = Link(group, names, required=are_ids and len({*names.values()}) >= FOLDS)
     if dialogue:
@@ -51,22 +50,23 @@ def person_links(
     return list(links.values())
 
 
+def _read_people(
+    rows: Sequence[ManifestRow], column: str, findings: Findings
+) -> dict[ManifestRow, str]:
+    """As names, but 1.1 and 1.10 are two people."""
+    names = read_names(rows, column, findings).items()
+    return {row: row[column] if "." in name and is_number(name) else name for row, name in names}
+
+
 def people_to_score(
     links: Sequence[Link], columns: Columns, labels: Labels, findings: Findings
 ) -> dict[ManifestRow, str]:
     """Each row's person as written, if some have several rows and all have one label."""
-    # Beside a column that names the people, a group may be their family or their visit.
-    repeated = [link for link in links if link.required or link.what in columns.people]
-    repeated = [
-        link
-        for link in repeated
-        if link.what != columns.by_role.get("dialogue") and largest(link.names) > 1
-    ]
-    if not repeated:
+    naming = columns.people or [columns.by_role.get("group")]
+    found = [link for link in links if link.what in naming and largest(link.names) > 1]
+    if not found:
         return {}
-    link = min(
-        repeated, key=lambda link: (link.what not in columns.people, len({*link.names.values()}))
-    )
+    link = min(found, key=lambda link: len({*link.names.values()}))
     count = len({*link.names.values()})
     if len({(name, labels.by_row.get(row)) for row, name in link.names.items()}) > count:
         findings.notes.append(f"Scores are by sample, as a {link.what} may have several labels.")
@@ -115,7 +115,7 @@ def _looks_like_people(names: Mapping[ManifestRow, str], groups: Names, labels: 
     if 3 * largest(names) > len(groups) or _is_measure(names, labels):
         return False
     once_a_group = {(name, labels.by_row[row], groups[row]) for row, name in names.items()}
-    return agreement((name, label) for name, label, _ in once_a_group) >= _NEARLY_ALWAYS
+    return agreement((name, label) for name, label, _ in once_a_group) >= NEARLY_ALWAYS
 
 
 def _is_measure(names: Mapping[ManifestRow, str], labels: Labels) -> bool:
@@ -125,12 +125,12 @@ def _is_measure(names: Mapping[ManifestRow, str], labels: Labels) -> bool:
         return False
     if not all(name.isdecimal() for name in sizes):
         return True
-    # People numbered class by class differ from scores in having as many rows, or adjacent ones.
+    # People numbered class by class have as many rows each, or are counted off with no gaps.
     in_order = sorted(names, key=lambda row: (int(names[row]), labels.by_row[row]))
     changes = len([*groupby(labels.by_row[row] for row in in_order)])
     return (
         max(map(int, sizes)) <= _HIGHEST_SCORE
         and changes <= 2 * len({*labels.by_row.values()})
         and len({*sizes.values()}) > 2
-        and len([*groupby(names.values())]) > len(sizes)
+        and not (max(map(int, sizes)) <= len(sizes) and min(sizes.values()) > 1)
     )

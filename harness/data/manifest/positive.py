@@ -21,7 +21,8 @@ _ABSENT = re.compile(r"(?:(?:non|not|no|without)[ _-]?(.+)|(.+?)[ _-]?(?:free|ab
 # Under a column of such a name, 1 or "yes" is the healthy class, or may be.
 _OF_HEALTH = re.compile(
     r"health|control|(?<!ab)normal|free|without|absen|remi(ssion|tted)|recover|intact|euthym"
-    r"|asympto|negative|(^|[ _.-]|^is)(non|not(?!e)|un(impaired|affected)|no(de|se|ep|ad)"
+    r"|asympto|negative|(?<!a)typical|ruled"
+    r"|(^|[ _.-]|^is)(non|not(?!e)|un(impaired|affected|depr)|no(de|se|ep|ad)"
     r"|(no|hc|cc|cn|ctrl|well|neg|ok)($|[ _.-]))"
 )
 _PEOPLE = re.compile(r" (group|subjects?|participants?|volunteers?)$")  # as in "healthy group"

@@ -8,7 +8,7 @@ from typing import Any
 from ...errors import plural
 from ...specs.protocol_name import parse_protocol
 from ...specs.task import Protocol
-from .cells import spelling
+from .cells import is_number, spelling
 from .columns import Columns
 from .copies import copy_links
 from .grouping import FOLDS, Grouping, Link, group_rows, joined
@@ -35,6 +35,7 @@ GIVEN = Protocol(
 class Split:
     protocol: Protocol
     groups: Mapping[ManifestRow, int]
+    units: Mapping[ManifestRow, int]  # what is independent: the people if named, else the groups
     copies: Mapping[ManifestRow, str]  # a name, for the rows that have a copy
     people: Mapping[ManifestRow, str]  # empty unless they are what is scored
     parts: Mapping[ManifestRow, Part]  # empty under cross-validation
@@ -59,9 +60,8 @@ def plan_split(
     parts = read_parts(rows, column["split"], findings) if has_split else {}
 
     people = person_links(inputs, columns, options, findings)
-    if not columns.people:
-        check_for_hidden_people(rows, columns, people, labels, options, findings)
-    if "start" not in column:
+    check_for_hidden_people(rows, columns, people, labels, options, findings)
+    if columns.recordings and "start" not in column:
         _check_whole_files(rows, columns, labels, findings)
     files = _file_links(rows, columns, required=not people) if "start" in column else []
     copies = copy_links(inputs, labels, has_people=bool(people), has_split=has_split)
@@ -78,21 +78,25 @@ def plan_split(
     chosen = GIVEN if has_split else K_FOLD if NOT_BY_PERSON in caveats else STRICT
     kept_copies = [link for link in copies if link not in grouping.parted]
     scored = {} if NOT_BY_PERSON in caveats else people_to_score(people, columns, labels, findings)
-    return Split(chosen, grouping.groups, _name_copies(rows, kept_copies), scored, parts, caveats)
+    named = [link for link in people if link.what in columns.people]
+    units = joined(rows, *(link.names for link in named or grouping.kept))
+    tied = _name_copies(rows, kept_copies)
+    return Split(chosen, grouping.groups, units, tied, scored, parts, caveats)
 
 
 def _check_whole_files(
     rows: Sequence[ManifestRow], columns: Columns, labels: Labels, findings: Findings
 ) -> None:
-    """Most rows cannot be whole files that have other labels in other rows."""
+    """Rows that name one file, and differ in their labels or numbers, seem to be parts of it."""
+    numeric = [n for n in columns.unread if all(is_number(spelling(row[n])) for row in rows)]
     for name in columns.recordings:
-        labelled = {(row[name], labels.by_row.get(row)) for row in rows}
-        sizes = Counter(file for file, _ in labelled)
+        distinct = {(row[name], labels.by_row.get(row), *(row[n] for n in numeric)) for row in rows}
+        sizes = Counter(file for file, *_ in distinct)
         if 2 * sum(size > 1 for size in sizes.values()) > len(sizes):
             findings.add(
-                f"most {name} files have several rows, with different labels. If the rows are "
-                "parts of them, name the times with --start-column and --end-column; if they are "
-                "raters' labels, give each file one"
+                f"most {name} files have several rows that differ. If the rows are parts of them, "
+                "name the times in seconds with --start-column and --end-column; if they are "
+                "raters' labels, give each file one row"
             )
 
 

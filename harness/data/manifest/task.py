@@ -48,10 +48,10 @@ def manifest_task(
     inputs = harmonised(as_recorded, columns, findings)
     labels = read_labels(rows, columns.by_role["label"], options, findings)
     split = plan_split(as_recorded, columns, labels, options, protocol, findings)
-    check_features(inputs, columns, labels, split.groups, options, findings)
+    check_features(inputs, columns, labels, split.units, options, findings)
     findings.raise_if_any()
     recorded = how_recorded(as_recorded, columns)
-    telling = recording_caveats(recorded, labels, split.groups, findings)
+    telling = recording_caveats(recorded, labels, split.units, findings)
 
     samples = [
         Sample(

@@ -93,6 +93,11 @@ def test_copies_that_chain_all_people_are_refused_or_labelled(load, refusal):
     assert dataset.task.caveats == ("copies cross the split",)
 
 
+def test_short_texts_that_recur_with_their_label_are_copies_whoever_posts_them(load):
+    rows = pairs(lambda text: f"{text}!", lambda n: prose(n, 4), author=str)
+    assert group_count(load(rows)[0]) == PAIRS
+
+
 @pytest.mark.parametrize("phrase", ["Okay.", "I don't know.", "好的"])
 def test_a_stock_phrase_ties_no_speakers_together(load, phrase):
     rows = table(

@@ -15,7 +15,15 @@ def measures(**columns):
 
 
 @pytest.mark.parametrize(
-    "number", [lambda n: 1000 + n, lambda n: n + 950 * (n // 50), lambda n: 10.0 * n]
+    "number",
+    [
+        lambda n: 1000 + n,
+        lambda n: n + 950 * (n // 50),
+        lambda n: 10.0 * n,
+        lambda n: n // 2,
+        lambda n: max(n, 1),
+        lambda n: 7 * n + n % 3,
+    ],
 )
 def test_a_running_number_is_no_feature_in_any_order(load, refusal, number):
     rows = measures(sample_no=number)
@@ -45,6 +53,17 @@ def test_whole_measurements_that_tell_the_classes_apart_are_features(load):
 def test_a_copy_of_a_number_to_predict_is_no_feature(refusal, copy):
     rows = measures(label=lambda n: 10 + n % 21, total=lambda n: copy(10 + n % 21))
     assert "total only repeats label" in refusal(rows, features=("*",), kind="regression")
+
+
+@pytest.mark.parametrize("code", [lambda n: int(n > 50), lambda n: (n >= 50) * (1 + n % 2)])
+def test_a_copy_with_a_slip_or_with_finer_classes_is_no_feature(refusal, code):
+    assert "kind only repeats label" in refusal(measures(kind=code), features=("*",))
+
+
+def test_a_date_is_no_feature(load):
+    dataset, notes = load(measures(date=lambda n: 20230101 + n // 25 * 100), features=("*",))
+    assert "columns: jitter." in notes
+    assert "recording date predicts the label" in dataset.task.caveats
 
 
 def test_one_class_of_three_is_no_feature(refusal):
@@ -85,5 +104,5 @@ def test_duration_that_follows_the_label_is_judged_by_people_not_by_clips(load, 
     for n in range(100):
         sound = np.random.default_rng(n).normal(0, 0.1, 800 + 8 * n)
         soundfile.write(tmp_path / f"{n}.wav", sound, 8000)
-    assert caveats(2) == ("duration predicts the label",)
+    assert caveats(2) == caveats(10) == ("duration predicts the label",)
     assert caveats(17) == ()

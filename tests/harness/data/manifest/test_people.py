@@ -67,7 +67,10 @@ def test_a_given_split_is_checked_for_people_and_for_groups(refusal):
         lambda n: "" if n < 8 else person(n),
     ],
 )
-@pytest.mark.parametrize("beside", [{}, {"group": lambda n: n % 12}, {"group": lambda n: n // 2}])
+@pytest.mark.parametrize(
+    "beside",
+    [{}, {"group": lambda n: n % 12}, {"group": lambda n: n // 2}, {"subject": "Re: {}".format}],
+)
 def test_a_person_is_known_by_contents(load, refusal, code, beside):
     rows = shuffled(clips(who=code, **beside))
     assert "the column who looks like a person" in refusal(rows)
@@ -86,6 +89,12 @@ def test_a_person_is_seen_though_a_diagnosis_changes_or_is_a_number(refusal):
     assert "looks like a person" in refusal(
         clips(who=person, label=lambda n: n // CLIPS % 13), kind="regression"
     )
+
+
+def test_only_people_are_scored_as_one(load):
+    families = clips(participant=str, group=person)
+    assert load(families)[0].people is None
+    assert len(set(load(clips(participant=lambda n: f"1.{n // CLIPS + 1}"))[0].people)) == PEOPLE
 
 
 def test_a_persons_number_is_no_feature(refusal):
@@ -110,6 +119,7 @@ def test_covariates_raise_no_alarm(load, seed):
         patient=lambda n: int(points[n] < 22),
     )
     assert group_count(load(rows)[0]) == 150
+    assert group_count(load(sorted(rows, key=lambda row: row["ace"]))[0]) == 150
 
 
 def test_without_people_the_protocol_is_not_called_strict(load):

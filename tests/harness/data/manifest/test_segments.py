@@ -35,6 +35,9 @@ def in_order(dataset, name):
         ({"Onset (s)": lambda n: f"{n % 2},0", "Duration": lambda n: 1}, {}),
         ({"start_ms": lambda n: n % 2 * 1000, "end_ms": lambda n: n % 2 * 1000 + 1000}, {}),
         ({"StartTime": lambda n: f"00:00:0{n % 2},000", "stop": lambda n: f"0:0{n % 2 + 1}"}, {}),
+        ({"utt_start": lambda n: n % 2, "utt_end": lambda n: n % 2 + 1}, {}),
+        ({"offset": lambda n: n % 2, "duration": lambda n: 1}, {}),
+        ({"at": lambda n: n % 2, "duration": lambda n: 1}, {"start": "at", "end": "duration"}),
         ({"von": lambda n: n % 2, "bis": lambda n: n % 2 + 1}, {"start": "von", "end": "bis"}),
     ],
 )
@@ -61,9 +64,17 @@ def test_clips_that_keep_their_times_in_a_longer_recording_are_read_whole(load):
     assert {audio.duration for audio in in_order(dataset, "audio")} == {2}
 
 
+def test_the_onset_and_duration_of_an_illness_cut_nothing(load):
+    history = {"audio": "{}.wav".format, "onset": lambda n: 0.5, "duration": lambda n: 1}
+    dataset, _ = load(table(10, label=lambda n: n % 2, **history))
+    assert {audio.duration for audio in in_order(dataset, "audio")} == {2}
+
+
 def test_times_that_cannot_be_used_are_named(refusal):
     assert "--end-column" in refusal(halves(start=lambda n: n % 2))
-    assert "--start-column and --end-column" in refusal(halves(t0=lambda n: n % 2))
+    assert "--start-column and --end-column" in refusal(
+        halves(t0=lambda n: n % 2, label=lambda n: n // 2 % 2)
+    )
     message = refusal(halves(start=lambda n: n % 2 * RATE, end=lambda n: (n % 2 + 1) * RATE))
     assert "row 2: audio 0.wav has no stretch from 0 to 8000 s" in message
     assert "times are in seconds" in message
