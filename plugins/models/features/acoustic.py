@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cache
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from opensmile import FeatureLevel, FeatureSet, Smile
@@ -51,6 +51,12 @@ def _extract(audio: Audio, feature_set: SetName, level: FeatureLevel) -> np.ndar
     return _smile(feature_set, level)(samples, RATE)[0].T
 
 
+class _Extractor(Smile):
+    def to_dict(self, **_: Any) -> dict[str, Any]:
+        """`Smile` describes itself when it is made, by scanning every installed package."""
+        return {}
+
+
 @cache
 def _smile(feature_set: SetName, level: FeatureLevel) -> Smile:
-    return Smile(FeatureSet[feature_set], level)
+    return _Extractor(FeatureSet[feature_set], level)
