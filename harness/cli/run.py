@@ -7,9 +7,10 @@ from ..api.grid import read_grid
 from ..api.running import metrics_of, plan_config, run_plan
 from ..errors import BenchError
 from ..runner.config import ExecutionOptions, RunConfig
+from ..runner.execute import costs_of
 from ..runner.plan import Plan
 from ..tracking.process import require_libraries
-from .common import path, registry
+from .common import note, path, registry
 from .run_options import add_options, add_remaining_options, config_of
 from .run_report import log_to_wandb, report_plan, report_results
 
@@ -33,6 +34,8 @@ def run(args: Namespace) -> int:
     if args.dry_run:
         metrics_of(plan, options)  # to refuse a wrong one
         report_plan(plan, options.store, as_json=args.json)
+        for line in costs_of(plan.runs, options).lines():
+            note(line)
         return 0
     report = run_plan(plan, options, isolated=args.isolated)
     report_results(report, as_json=args.json)

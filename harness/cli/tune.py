@@ -11,7 +11,7 @@ from ..escaping import visible
 from ..leaderboard.entry import setting
 from ..registry import installed
 from ..runner.config import RunConfig
-from ..runner.execute import missing_units
+from ..runner.execute import costs_of, missing_units
 from ..runner.parsing import parse_value
 from ..specs.model import Values
 from ..specs.range import Range
@@ -65,6 +65,9 @@ def tune(args: Namespace) -> int:
     if args.dry_run:
         Metrics.of(config.metric, [search.base.task.target])  # to refuse a wrong one
         _report_plan(search, config, as_json=args.json)
+        trials = [trial.validation for trial in search.trials]
+        for line in costs_of(trials, for_trials(config)).lines():
+            note(line)
         return 0
     report = run_search(search, config, isolated=args.isolated)
     _report(report, config, as_json=args.json)

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from ..models.devices import release_cached_memory, uses_cuda
 from ..results.records import FailureRecord, UnitRecord
 from ..results.store import Store
 from .provenance import earlier_seconds
@@ -35,12 +36,21 @@ def attempt(job: Job, store: Store, on_step: OnStep) -> Reply:
             return "taken"
         with earlier_seconds(scratch) as earlier:
             record, artifacts = compute(replace(job, scratch=scratch), on_step)
+        release_cached_memory()
         if isinstance(record, FailureRecord):
             store.save_failure(job.identity, record)
             return record
         record = _with_seconds_added(record, earlier)
         store.save_unit(job.identity, record, artifacts)
         return record
+
+
+def spoils_process(reply: Reply) -> bool:
+    """After some of CUDA's errors, every later call in that process fails too.
+
+    A model may have wrapped the error in another, so any failure counts once CUDA is in use.
+    """
+    return isinstance(reply, FailureRecord) and uses_cuda()
 
 
 def _with_seconds_added(record: UnitRecord, seconds: float) -> UnitRecord:

@@ -52,8 +52,12 @@ class ExecutionOptions(Frozen):
     metric: _Names = _option(
         "NAME", "also show this: a name from `bench list metrics`, or evaluate:NAME_OR_PATH", ()
     )
-    jobs: PositiveInt | None = _option("N", "units at a time (default: 1)")
-    threads: PositiveInt | None = _option("N", "threads a unit (default: cores / jobs)")
+    jobs: PositiveInt | None = _option(
+        "N", "units at a time (default: one network, or as many classical units as fit)"
+    )
+    threads: PositiveInt | None = _option(
+        "N", "threads a unit (default: cores / jobs for torch, else 1)"
+    )
     device: str = _option("DEVICE", "auto (the default), cpu, cuda, cuda:N or mps", "auto")
     timeout: Annotated[float, Field(gt=0)] | None = _option(
         "SECONDS", "fail a unit that takes longer"

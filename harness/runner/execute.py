@@ -1,9 +1,10 @@
 """Computing the units of planned runs that the store lacks."""
 
+import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from importlib import import_module
 
@@ -11,14 +12,16 @@ from ..escaping import visible
 from ..results.records import FailureRecord
 from ..results.run import Run, Unit
 from ..results.store import Store
-from .attempt import OnStep, Reply, WorkerFailure, attempt
+from .attempt import OnStep, Reply, WorkerFailure, attempt, spoils_process
 from .config import ExecutionOptions
+from .costs import Costs
 from .executors import Replies
 from .executors.packing import JobPacker
 from .planned import PlannedRun
-from .progress import Progress
+from .progress import Progress, title_of
 from .reasons import why_again
-from .resources import unit_threads
+from .resources import unit_device, unit_threads
+from .seeds import copy_units, seeds_differ, units_to_fit
 from .unit import Job
 
 TRIES = 3  # of a unit whose process dies, since the unit may not be the cause
@@ -41,10 +44,18 @@ def missing_units(planned: PlannedRun, store: Store) -> list[Unit]:
     return [unit for unit in planned.units if unit not in stored]
 
 
+def costs_of(runs: Sequence[PlannedRun], options: ExecutionOptions) -> Costs:
+    counts = {planned: len(missing_units(planned, options.store)) for planned in runs}
+    return Costs({planned: count for planned, count in counts.items() if count}, options)
+
+
 def execute(
     runs: Sequence[PlannedRun], options: ExecutionOptions, *, isolated: bool = False
 ) -> list[ExecutedRun]:
     """If `isolated`, even a single job runs in a new process, which imports the code afresh."""
+    # Transcribing is work, and only its result tells which units are stored.
+    if transcribing := any(planned.to_transcribe for planned in runs):
+        _announce_and_download(runs, options)
     store, records = options.store, [planned.record for planned in runs]
     for record in records:
         store.mark_asked(record.identity)
@@ -56,30 +67,44 @@ def execute(
         store.tidy(record.identity)
     if not any(missing):
         return before
+    if not transcribing:
+        _announce_and_download(runs, options)
     with Progress() as progress:
         for reason in reasons:
             progress.write(visible(reason))
-        scheduler = _Scheduler(dict(zip(runs, missing, strict=True)), options, progress, isolated)
+        scheduler = _Scheduler(options, progress, isolated)
+        for each, units in zip(before, missing, strict=True):
+            scheduler.add(each.planned, each.run, units)
         scheduler.finish()
     return [ExecutedRun(r, store.load(r.record), sorted(scheduler.attempted[r])) for r in runs]
+
+
+def _announce_and_download(runs: Sequence[PlannedRun], options: ExecutionOptions) -> None:
+    costs = costs_of(runs, options)
+    for line in costs.lines():
+        print(visible(line), file=sys.stderr)
+    for download in costs.downloads:
+        download.fetch()
 
 
 class _Scheduler:
     """Works in rounds. A unit stays pending if its worker died or another command had it."""
 
-    def __init__(
-        self,
-        pending: dict[PlannedRun, list[Unit]],
-        options: ExecutionOptions,
-        progress: Progress,
-        isolated: bool,
-    ) -> None:
-        self.pending, self.options, self.progress = pending, options, progress
-        self.runs = {planned.record.identity.key: planned for planned in pending}
-        self.attempted: dict[PlannedRun, list[Unit]] = {planned: [] for planned in pending}
+    def __init__(self, options: ExecutionOptions, progress: Progress, isolated: bool) -> None:
+        self.options, self.progress = options, progress
+        self.runs: dict[str, PlannedRun] = {}
+        self.pending: dict[PlannedRun, list[Unit]] = {}
+        self.to_copy: dict[PlannedRun, list[Unit]] = {}  # once none of the run's are pending
+        self.attempted: dict[PlannedRun, list[Unit]] = {}
         self.deaths: Counter[tuple[str, Unit]] = Counter()
         one_job = options.executor == "local" and (options.jobs or 1) == 1
         self.in_process = one_job and not isolated and not options.timeout
+
+    def add(self, planned: PlannedRun, stored: Run, missing: Sequence[Unit]) -> None:
+        self.runs[planned.record.identity.key], self.attempted[planned] = planned, []
+        self.pending[planned] = fits = units_to_fit(stored, missing)
+        self.to_copy[planned] = sorted({*missing} - {*fits})
+        self._copy_if_fitted(planned)
 
     def finish(self) -> None:
         while any(self.pending.values()):
@@ -91,18 +116,31 @@ class _Scheduler:
     def _round(self) -> Replies:
         jobs, options = self._jobs(), self.options
         if self.in_process:
-            return ((job, attempt(job, options.store, self._watch(job))) for job in jobs)
+            return self._in_this_process(jobs)
+        if self.deaths and options.executor == "local" and not options.jobs:
+            options = options.replace(jobs=1)  # the unit may need all the memory
         packer = JobPacker(lambda key: self.runs[key].examples, options.results, options.timeout)
         executor = import_module(f"{__package__}.executors.{options.executor}")
         return executor.run(jobs, packer, options, self._watch)
 
+    def _in_this_process(self, jobs: Iterator[Job]) -> Replies:
+        for job in jobs:
+            yield job, (reply := attempt(job, self.options.store, self._watch(job)))
+            if spoils_process(reply):
+                self.in_process = False
+                return
+
     def _jobs(self) -> Iterator[Job]:
-        device, threads = self.options.device, unit_threads(self.options)
+        device, torch_threads = unit_device(self.options), unit_threads(self.options)
         for planned, units in self.pending.items():
             if units:
-                self.progress.begin(planned.record, len(units))
+                self.progress.begin(planned.record, len(units), len(self.to_copy[planned]))
+            threads = unit_threads(self.options, planned.workload)
             for unit in list(units):
-                yield planned.job(*unit, device=device, threads=threads)
+                job = planned.job(*unit, device=device, threads=threads)
+                yield (
+                    replace(job, torch_threads=torch_threads) if job.workload == "encoder" else job
+                )
 
     def _watch(self, job: Job) -> OnStep:
         return partial(self.progress.step, job.identity.key, (job.seed, job.fold))
@@ -123,6 +161,21 @@ class _Scheduler:
         self.pending[self.runs[key]].remove(unit)
         self.attempted[self.runs[key]].append(unit)
         self.progress.finish(key, unit, reply)
+        self._copy_if_fitted(self.runs[key])
+
+    def _copy_if_fitted(self, planned: PlannedRun) -> None:
+        """What cannot be copied, after a failed fit or a failed check, becomes pending."""
+        if self.pending[planned] or not (wanted := self.to_copy[planned]):
+            return
+        run = self.options.store.load(planned.record)
+        copied = copy_units(run, wanted, self.options.store)
+        self.attempted[planned] += copied
+        self.pending[planned], self.to_copy[planned] = sorted({*wanted} - {*copied}), []
+        if seeds_differ(run):
+            self.progress.write(
+                f"{title_of(run.record)}: it is declared deterministic, but two seeds predicted "
+                "differently, so every seed is fitted"
+            )
 
     def _wait_for_other_commands(self) -> None:
         """A unit that another command stores is done. One that it fails or drops is pending."""
@@ -132,3 +185,4 @@ class _Scheduler:
                 if self.options.store.wait_for(planned.record.identity, unit, waiting):
                     self.pending[planned].remove(unit)
                     self.progress.finish(key, unit, None)
+            self._copy_if_fitted(planned)

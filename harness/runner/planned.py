@@ -26,10 +26,14 @@ from .config import RunConfig
 from .parameters import checkpoints, describe, pin
 from .prepare import PreparedTask
 from .required_files import differences, only_supplies
-from .unit import Job
+from .unit import Job, Workload
 
 # The code that runs around every model: it forms the examples, seeds the model and calls it.
 AROUND_EVERY_MODEL = (Dataset.__module__, Job.__module__)
+# By name, as importing them takes seconds.
+ESTIMATOR, TRAINING_LOOP = "harness.models.estimator", "harness.models.training.loop"
+FEATURE_CACHE = "harness.cache.features"
+DEEP_LEARNING = {"torch", "tensorflow", "keras", "jax"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +76,16 @@ class PlannedRun:
     @property
     def to_transcribe(self) -> Sequence[Audio]:
         return self.transcripts.missing if self.transcripts else ()
+
+    @property
+    def workload(self) -> Workload:
+        modules = self.code.sources
+        if not DEEP_LEARNING & self.code.libraries.keys():
+            return "classical"
+        is_frozen = (
+            ESTIMATOR in modules and FEATURE_CACHE in modules and TRAINING_LOOP not in modules
+        )
+        return "encoder" if is_frozen and "torch" in self.code.libraries else "network"
 
     @cached_property
     def examples(self) -> Examples:
@@ -118,6 +132,7 @@ class PlannedRun:
             test=run.examples.inputs.take(test),
             device=device,
             threads=threads,
+            workload=self.workload,
         )
 
     def tuned(self, tuning: Tuning, by_fold: Mapping[int, "PlannedRun"]) -> Self:

@@ -15,7 +15,7 @@ from ..results.run import Unit
 
 BAR = "{desc} {percentage:3.0f}% {bar}{postfix}"
 FIRST_ESTIMATE_AFTER = 5  # seconds
-LINE_EVERY = 60
+LINE_EVERY = 60  # seconds
 # A batch of long texts takes ten times as long as one of short ones, so a few steps tell little.
 SETTLED_AFTER = 20  # steps
 
@@ -48,10 +48,18 @@ class TimeEstimate:
         if done > done_then:
             self.seconds_left = (self.units - done) * (now - then) / (done - done_then)
 
+    @property
+    def counts(self) -> str:
+        return f"{self.finished} of {self.units} units, {self}".rstrip(", ")
+
     def __str__(self) -> str:
         if self.seconds_left is None or self.finished == self.units:
             return ""
         return f"up to {timedelta(seconds=round(self.seconds_left))} left"
+
+
+def title_of(record: RunRecord) -> str:
+    return visible(f"{record.identity.task} {record.name}")
 
 
 class Progress:
@@ -67,37 +75,38 @@ class Progress:
         for _title, _estimate, bar in self.runs.values():
             bar.close()
 
-    def begin(self, record: RunRecord, units: int) -> None:
-        if record.identity.key in self.runs:  # some of its units are being tried again
+    def begin(self, record: RunRecord, units: int, copies: int = 0) -> None:
+        begun = self.runs.get(record.identity.key)
+        if begun and begun[1].finished < begun[1].units:  # some of its units are being tried again
             return
-        title = visible(f"{record.identity.task} {record.name}")
+        title = title_of(record)
         bar = tqdm(desc=title, total=units, bar_format=BAR, leave=False, miniters=0, disable=None)
         self.runs[record.identity.key] = title, TimeEstimate(units), bar
         self.next_line = time.monotonic() + FIRST_ESTIMATE_AFTER
-        self._line(f"{title}: {plural(units, 'unit')} to compute")
+        copied = f"deterministic, so {copies} to copy from another seed and " if copies else ""
+        self._line(f"{title}: {copied}{plural(units, 'unit')} to compute")
 
     def step(self, key: str, unit: Unit, steps_done: int, steps_at_most: int) -> None:
         title, estimate, _ = self.runs[key]
         estimate.note_step(unit, steps_done, steps_at_most)
         self._advance(key)
-        if estimate.is_settled and time.monotonic() > self.next_line:
-            self.next_line = time.monotonic() + LINE_EVERY
+        if estimate.is_settled:
             nth = f"unit {estimate.finished + 1} of {estimate.units}"
-            self._line(f"{title}: {nth}, step {steps_done} of at most {steps_at_most}, {estimate}")
+            step = f"step {steps_done} of at most {steps_at_most}"
+            self._line_now_and_then(f"{title}: {nth}, {step}, {estimate}")
 
     def finish(self, key: str, unit: Unit, record: UnitRecord | FailureRecord | None) -> None:
         """There is no record if another command computed the unit."""
-        _, estimate, bar = self.runs[key]
+        title, estimate, bar = self.runs[key]
         estimate.finished += 1
         estimate.under_way.pop(unit, None)
         self._advance(key)
         if isinstance(record, FailureRecord):
             self.say(key, unit, f"failed: {record.error}")
-        elif record:
-            took = f"took {record.provenance.seconds:.1f} s, {estimate}".rstrip(", ")
-            self._line(f"{self._name(key, unit)} {took}")
         if estimate.finished == estimate.units:
             bar.close()
+        elif (estimate.seconds_left or 0) > FIRST_ESTIMATE_AFTER:
+            self._line_now_and_then(f"{title}: {estimate.counts}")
 
     def say(self, key: str, unit: Unit, text: str) -> None:
         self.write(f"{self._name(key, unit)} {text}")
@@ -112,10 +121,14 @@ class Progress:
         _, estimate, bar = self.runs[key]
         done = estimate.finished + sum(estimate.under_way.values())
         estimate.advance(done, time.monotonic())
-        counts = f"{estimate.finished} of {estimate.units} units, {estimate}".rstrip(", ")
-        bar.set_postfix_str(counts, refresh=False)
+        bar.set_postfix_str(estimate.counts, refresh=False)
         bar.n = done
         bar.update(0)  # redraws, at most ten times a second
+
+    def _line_now_and_then(self, text: str) -> None:
+        if time.monotonic() > self.next_line:
+            self.next_line = time.monotonic() + LINE_EVERY
+            self._line(text)
 
     def _line(self, text: str) -> None:
         if not self.is_terminal:

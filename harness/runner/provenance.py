@@ -17,6 +17,7 @@ import psutil
 
 from ..atomic import write_atomically
 from ..identity import source_file
+from ..models.devices import uses_cuda
 from ..registry import DISTRIBUTION
 from ..results.records import Identity, Provenance
 
@@ -33,9 +34,10 @@ class Meter:
     def __enter__(self) -> Self:
         self.started, self.clock = datetime.now(UTC), time.perf_counter()
         self.peak_memory = 0
-        if (torch := sys.modules.get("torch")) and torch.cuda.is_initialized():
-            for gpu in range(torch.cuda.device_count()):
-                torch.cuda.reset_peak_memory_stats(gpu)
+        if uses_cuda():
+            cuda = sys.modules["torch"].cuda
+            for gpu in range(cuda.device_count()):
+                cuda.reset_peak_memory_stats(gpu)
         self.finished = Event()
         self.sampler = Thread(target=self._sample, daemon=True)
         self.sampler.start()

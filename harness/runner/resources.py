@@ -1,6 +1,5 @@
 """What the chosen executor and device need."""
 
-import os
 from importlib.util import find_spec
 from pathlib import Path
 from shutil import which
@@ -8,22 +7,28 @@ from shutil import which
 from ..errors import BenchError, UnavailableError
 from ..models.devices import choose_device
 from ..settings import cache_dir
+from .capacity import cores, omp_threads
 from .config import ExecutionOptions
+from .unit import Workload
 
 LIBRARIES = {"dask": "distributed", "slurm": "submitit"}
 CLUSTER_OPTIONS = {"address": "dask", "partition": "slurm", "gpus": "slurm", "time_limit": "slurm"}
 
 
-def unit_threads(options: ExecutionOptions) -> int:
-    """By default OMP_NUM_THREADS if it is set, else the cores shared among the jobs."""
-    asked = os.environ.get("OMP_NUM_THREADS", "")
-    if options.threads or asked.isdecimal():
-        return options.threads or max(1, int(asked))
+def unit_threads(options: ExecutionOptions, workload: Workload = "network") -> int:
+    """A classical fit gets one by default, so that the number of jobs cannot change its result."""
+    if options.threads:
+        return options.threads
     if options.executor != "local":  # this computer's cores say nothing of the cluster's
+        return omp_threads() or 1
+    if workload != "network":
         return 1
-    from loky import cpu_count
+    return omp_threads() or max(1, cores() // (options.jobs or 1))
 
-    return max(1, cpu_count() // (options.jobs or 1))
+
+def unit_device(options: ExecutionOptions) -> str:
+    """A unit that was given a GPU must use it, or fail."""
+    return "cuda" if options.gpus and options.device == "auto" else options.device
 
 
 def check_resources(options: ExecutionOptions) -> None:

@@ -9,6 +9,7 @@ from contextlib import redirect_stdout
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
+from typing import Literal
 
 from threadpoolctl import threadpool_limits
 
@@ -21,6 +22,9 @@ from ..specs.base import Implementation, load
 from ..specs.params import Params
 from ..specs.task import Target
 from .provenance import Meter
+
+# How a model uses the cores. "encoder" is a classical model on a frozen network's cached features.
+Workload = Literal["classical", "encoder", "network"]
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,8 @@ class Job:
     test: Inputs
     device: str
     threads: int
+    torch_threads: int | None = None  # if they are not `threads`
+    workload: Workload = "network"
     scratch: Path | None = None  # the unit's own, while it is claimed
 
 
@@ -82,7 +88,7 @@ def _fit_and_predict(
     )
     with Meter() as meter, threadpool_limits(job.threads):
         if torch := sys.modules.get("torch"):
-            torch.set_num_threads(job.threads)
+            torch.set_num_threads(job.torch_threads or job.threads)
         model = seeded_model(model_type, job.params, context)
         model.fit(job.train, job.validation)
         output = checked(model.predict(job.test), job.target, len(job.test))

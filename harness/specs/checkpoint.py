@@ -1,5 +1,6 @@
 """A parameter that names pretrained weights."""
 
+import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +13,10 @@ from ..errors import UnavailableError
 
 SCHEME = re.compile(r"([a-z]{2,}):(.+)")
 HUB_NAME = re.compile(r"(?P<name>\w[\w.-]*(/[\w.-]+)?)(@(?P<revision>[\w./-]+))?")
+CONFIG = "config.json"  # every checkpoint has one
+HUB_SECONDS = 10  # to wait for an answer
+
+_offline_before: list[bool] = []  # the user's own setting, while `reach_hub` overrides it
 
 
 @dataclass(frozen=True)
@@ -73,16 +78,53 @@ class Checkpoint:
         )
 
 
+def is_on_hub(pinned: Checkpoint) -> bool:
+    return not (pinned.scheme or pinned.is_local)
+
+
+def reach_hub(checkpoint: Checkpoint) -> Exception | None:
+    """Ask the Hub for the checkpoint once, and return the error if there is one.
+
+    Without an answer from the Hub, its client is put offline until the next call. Loaders would
+    otherwise retry each optional file for minutes, or fail on a proxy's refusal.
+    """
+    from huggingface_hub import constants, errors, get_hf_file_metadata, hf_hub_url
+
+    # Given only .bin weights, transformers asks the Hub to open a pull request that converts them.
+    os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")
+    _undo_offline()
+    try:
+        url = hf_hub_url(checkpoint.location, CONFIG, revision=checkpoint.revision)
+        get_hf_file_metadata(url, timeout=HUB_SECONDS)
+    except (errors.RepositoryNotFoundError, errors.RevisionNotFoundError) as error:
+        return error
+    except Exception as error:  # the HTTP client's errors have no base that the Hub exports
+        _offline_before.append(constants.HF_HUB_OFFLINE)
+        constants.HF_HUB_OFFLINE = True
+        return error
+    return None
+
+
+def _undo_offline() -> None:
+    from huggingface_hub import constants
+
+    if _offline_before:
+        constants.HF_HUB_OFFLINE = _offline_before.pop()
+
+
 def _hub_revision(name: str, revision: str | None) -> str:
+    """If the Hub cannot be reached, the revision in the cache."""
     from huggingface_hub import hf_hub_download
 
+    cause = reach_hub(Checkpoint(name, revision))
     try:
-        # Unlike asking the Hub's API, this also answers offline, from the cache.
-        config = hf_hub_download(name, "config.json", revision=revision)
+        config = hf_hub_download(name, CONFIG, revision=revision, local_files_only=bool(cause))
     except (OSError, ValueError) as error:
+        _undo_offline()
+        cause = cause or error
         raise UnavailableError(
-            f"The checkpoint {name} cannot be had ({type(error).__name__}). Check its name and the "
+            f"The checkpoint {name} cannot be had ({type(cause).__name__}). Check its name and the "
             f"network. If it is gated, accept its terms at https://huggingface.co/{name} and run "
             "`hf auth login`."
-        ) from error
+        ) from cause
     return Path(config).parent.name

@@ -25,6 +25,7 @@ class PackedJob:
     working_folder: Path
     threads: int
     timeout: float | None
+    warm_up: bool = False  # only get ready for units like this one
 
     def unpack(self, samples: bytes) -> Job:
         """The samples are unpickled for each unit, so that no model can alter the next one's."""

@@ -7,7 +7,7 @@ import sys
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from queue import SimpleQueue
 from threading import Thread
 from typing import IO, Any
@@ -16,10 +16,13 @@ from ...errors import BenchError
 from ...identity import code_of
 from ...results.store import Store
 from ...specs.base import load
-from ..attempt import Reply, WorkerFailure, attempt
+from ...specs.checkpoint import Checkpoint, is_on_hub, reach_hub
+from ..attempt import Reply, WorkerFailure, attempt, spoils_process
+from ..parameters import checkpoints
 from ..unit import Job
+from ..warm_up import warm_up
 from .packing import PackedJob
-from .worker import kill_with_descendants
+from .worker import THREAD_VARIABLES, kill_with_descendants
 
 
 def serve() -> None:
@@ -41,7 +44,8 @@ def serve() -> None:
         packed, new_samples = jobs.get()
         samples = new_samples or samples
         try:
-            send("reply", _run_job(packed, samples, send))
+            reply = _run_job(packed, samples, send)
+            send("reply", reply, not spoils_process(reply))
         except (BenchError, OSError) as error:  # the store failed, as it would for any unit
             send("error", error)
 
@@ -58,18 +62,31 @@ def _listen(requests: IO[bytes], jobs: SimpleQueue[Any]) -> None:
 
 def _run_job(packed: PackedJob, samples: bytes, send: Callable[..., None]) -> Reply:
     sys.path += [entry for entry in packed.import_path if entry not in sys.path]
+    os.environ.update(dict.fromkeys(THREAD_VARIABLES, str(packed.threads)))  # for later imports
     with suppress(OSError):  # a cluster's node may lack it
         os.chdir(packed.working_folder)
     try:
         job, store = packed.unpack(samples), Store(packed.results)
         _check_environment(job, store)
         load(job.implementation)  # importing a library is not part of a unit's time
+        _check_hub(tuple(checkpoints(job.params)))
     except (Exception, SystemExit) as error:
         return WorkerFailure(
             f"{type(error).__name__}: {error}", traceback.format_exc(), retry=False
         )
     send("started")
+    if packed.warm_up:
+        warm_up(job)
+        return "taken"
     return attempt(job, store, partial(send, "step"))
+
+
+@lru_cache(maxsize=1)
+def _check_hub(needed: tuple[Checkpoint, ...]) -> None:
+    """A node may lack the network that the command had."""
+    for checkpoint in needed:
+        if is_on_hub(checkpoint) and reach_hub(checkpoint):
+            return
 
 
 def _check_environment(job: Job, store: Store) -> None:

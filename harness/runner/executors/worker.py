@@ -38,6 +38,7 @@ class Worker:
         self.ignored_signals = ignored_signals
         self.process: subprocess.Popen[bytes] | None = None
         self.samples: bytes | None = None  # those that the process holds
+        self.is_warm = False  # it has imported a model
 
     def attempt(
         self,
@@ -55,10 +56,13 @@ class Worker:
         while not cancelled():
             match self._next_message(process):
                 case ("started",):
+                    self.is_warm = True
                     deadline = time.monotonic() + (packed.timeout or inf)
                 case "step", done, at_most:
                     on_step(done, at_most)
-                case "reply", reply:
+                case "reply", reply, is_reusable:
+                    if not is_reusable:
+                        self.stop()
                     return reply
                 case "error", error:
                     raise error
@@ -75,7 +79,7 @@ class Worker:
 
     def stop(self) -> None:
         if process := self.process:
-            self.process = None
+            self.process, self.is_warm = None, False
             kill_with_descendants(process.pid)
             process.wait()
             self.outbox.put(None)

@@ -1,5 +1,6 @@
 """Loading a transformers checkpoint, and refusing an incomplete one."""
 
+import os
 from typing import Any
 
 import torch
@@ -10,6 +11,7 @@ from harness import BenchError, Checkpoint, UnavailableError
 
 def load_pretrained(auto_class: Any, checkpoint: Checkpoint, **options: Any) -> Any:
     """Weights that the checkpoint lacks are an error, where transformers would draw random ones."""
+    os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")  # a request to the Hub's bot
     logging.set_verbosity_error()
     logging.disable_progress_bar()
     try:

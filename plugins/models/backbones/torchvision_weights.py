@@ -17,14 +17,17 @@ def fetch_torchvision_weights(name: str) -> Any:
     if name not in models.list_models(models):
         raise BenchError(f"torchvision has no image classifier called {name!r}.")
     weights = models.get_model_weights(name)["IMAGENET1K_V1"]
+    folder = Path(torch.hub.get_dir(), "checkpoints")
+    if not (folder / Path(weights.url).name).exists():
+        size = weights.meta["_file_size"] * 2**20 / 10**6
+        print(f"To download: torchvision:{name} ({size:.0f}MB).", file=sys.stderr)
     try:
         with redirect_stdout(sys.stderr):  # torch announces a download on standard output
             weights.get_state_dict(progress=False, check_hash=True)
     except (OSError, RuntimeError) as error:
         raise UnavailableError(
             f"The weights of torchvision:{name} cannot be had ({type(error).__name__}). Check the "
-            f"network, or download {weights.url} elsewhere and put it in "
-            f"{Path(torch.hub.get_dir(), 'checkpoints')}. Another backbone, by its Hub name or "
-            "folder, can be chosen with `--set image_encoder=...`."
+            f"network, or download {weights.url} elsewhere and put it in {folder}. Another "
+            "backbone, by its Hub name or folder, can be chosen with `--set image_encoder=...`."
         ) from error
     return weights

@@ -35,7 +35,8 @@ def test_json_is_the_only_output_and_a_second_run_is_cached(bench):
     svm, majority = json.loads(out)["runs"]
 
     assert status == 0
-    assert "seed 0 fold 9 took" in err
+    assert "bonn spectral_svm: 10 units to compute" in err
+    assert "fold" not in err
     assert "\x1b" not in err  # plain lines, as this is no terminal
     assert svm["metrics"]["accuracy"]["mean"] > 0.75
     assert (majority["metrics"]["accuracy"]["mean"], majority["metrics"]["accuracy"]["std"]) == (

@@ -69,7 +69,8 @@ def test_gated_mentalbert_says_how_to_get_it(monkeypatch, name, profile):
     def refuse(*_, **__):
         raise GatedRepoError.__new__(GatedRepoError)
 
-    monkeypatch.setattr(huggingface_hub, "hf_hub_download", refuse)
+    for request in "get_hf_file_metadata", "hf_hub_download":
+        monkeypatch.setattr(huggingface_hub, request, refuse)
     advice = "accept its terms at https://huggingface.co/mental/mental-bert-base-uncased and run"
     with pytest.raises(UnavailableError, match=f"{advice} `hf auth login`"):
         pin(MODELS[name].resolve(profile=profile))
