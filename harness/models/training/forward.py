@@ -6,6 +6,7 @@ import numpy as np
 import torch
 from torch import nn
 
+from ..products import fast_products
 from .batches import Columns, collate, in_batches, lengths_of
 from .objective import MAIN
 from .recipe import Precision, Recipe
@@ -30,7 +31,8 @@ def evaluate(
     network.eval()
     order = lengths_of(columns, count).argsort(kind="stable")
     batches = in_batches(order, recipe.batch_size)
-    outputs = [forward(network, columns, rows, recipe.precision, device) for rows in batches]
+    with fast_products(network):
+        outputs = [forward(network, columns, rows, recipe.precision, device) for rows in batches]
     joined = {name: torch.cat([output[name] for output in outputs]) for name in outputs[0]}
     # An output of another length is left as it is, for the objective to refuse or ignore.
     return {name: x[order.argsort()] if len(x) == count else x for name, x in joined.items()}

@@ -14,6 +14,7 @@ from torch.optim.lr_scheduler import LRScheduler
 
 from ...digests import digest
 from ..interface import Context
+from ..products import fast_products
 from . import resuming
 from .batches import Columns, batches_of_like_length, endless_batches, in_batches, lengths_of
 from .forward import evaluate, forward
@@ -92,7 +93,8 @@ class Trainer:
         return len(losses) == self.recipe.epochs_of(stage) or since_best == patience
 
     def _run_epoch(self, number: int, stage: Stage, schedule: LRScheduler) -> None:
-        train_loss = self._train_epoch(schedule.optimizer, stage)
+        with fast_products(self.network):
+            train_loss = self._train_epoch(schedule.optimizer, stage)
         loss = self._validation_loss()
         if all(loss < epoch["validation_loss"] for epoch in self.curve):
             weights = self.network.state_dict()
