@@ -1,5 +1,6 @@
 """Per-sample features, computed once and shared by every fold, seed and model."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, overload
@@ -13,8 +14,11 @@ from ..identity import defining_modules, running_code_digest
 from ..settings import cache_dir
 from ..specs.checkpoint import Checkpoint
 from .array_file import array_bytes, is_intact, read_array
+from .batches import make_batches_once
 from .files import make_files_once
 from .input_digest import digest_input
+
+LARGEST_BATCH = 32  # each value holds one of its folder's 256 locks
 
 
 def cached_features(
@@ -48,9 +52,87 @@ def cached_features(
     >>> cached_features(word_lengths, ["a short text"], limit=2)[0]  # doctest: +SKIP
     array([1, 5])
     """
+    rows = values if isinstance(values, Sequence) else list(values)
+    paths = _paths(function, rows, options)
+
+    def write(path: Path, row: int) -> None:
+        _store(path, np.asarray(function(rows[row], **options)), function.__name__)
+
+    for _ in make_files_once({path: row for row, path in enumerate(paths)}, write, is_intact):
+        pass
+    return StoredArrays(paths)
+
+
+def cached_batches(
+    function: Callable[..., Iterable[np.ndarray]],
+    values: Iterable[Any],
+    lengths: Callable[[Iterable[Any]], Iterable[int]],
+    limit: int,
+    /,
+    **options: Any,
+) -> Sequence[np.ndarray]:
+    """As `cached_features`, for a function that is faster on several values at once.
+
+    Parameters
+    ----------
+    function
+        Returns an array for each value of a list. A value's array must not depend on the others,
+        beyond rounding.
+    values
+        One input for each sample.
+    lengths
+        Gives the length of each value that is not cached yet. A batch's values have one length.
+    limit
+        The largest total length of a batch. A batch has from 1 to 32 values.
+    **options
+        As for `cached_features`.
+
+    Returns
+    -------
+    Sequence[numpy.ndarray]
+        An array for each value, read from disk when it is used.
+
+    Examples
+    --------
+    >>> def letters(texts):
+    ...     return np.array([list(text.encode()) for text in texts])
+    >>> cached_batches(letters, ["ab", "c"], lambda texts: map(len, texts), 64)[0]  # doctest: +SKIP
+    array([97, 98])
+    """
+    rows = values if isinstance(values, Sequence) else list(values)
+    paths = _paths(function, rows, options)
+    missing = {path: row for row, path in enumerate(paths) if not is_intact(path)}
+
+    def write(batch: list[Path]) -> None:
+        arrays = function([rows[missing[path]] for path in batch], **options)
+        # Listed first, so that nothing is stored if their number is wrong.
+        for path, array in list(zip(batch, arrays, strict=True)):
+            _store(path, np.asarray(array), function.__name__)
+
+    if missing:
+        measured = zip(missing, lengths(rows[row] for row in missing.values()), strict=True)
+        for _ in make_batches_once(_batches(measured, limit), write, is_intact):
+            pass
+    return StoredArrays(paths)
+
+
+def _batches(lengths: Iterable[tuple[Path, int]], limit: int) -> list[list[Path]]:
+    """The longest come first, so that the others fit in the memory that those have freed."""
+    by_length = defaultdict(list)
+    for path, length in sorted(lengths):
+        by_length[length].append(path)
+    batches = []
+    for length, paths in sorted(by_length.items(), reverse=True):
+        size = min(max(limit // max(length, 1), 1), LARGEST_BATCH)
+        batches += [paths[start : start + size] for start in range(0, len(paths), size)]
+    return batches
+
+
+def _paths(
+    function: Callable[..., Any], rows: Sequence[Any], options: dict[str, Any]
+) -> list[Path]:
     if "<" in function.__qualname__ or hasattr(function, "__self__"):
         raise TypeError(f"{function.__qualname__} may hold state that the cache cannot see.")
-    rows = values if isinstance(values, Sequence) else list(values)
     readers = defining_modules(
         [*options.values(), *([] if isinstance(rows, StoredArrays) else rows)]
     )
@@ -62,14 +144,7 @@ def cached_features(
     )
     folder = cache_dir() / "features" / f"{function.__name__}-{key}"
     names = rows.digests() if isinstance(rows, StoredArrays) else map(digest_input, rows)
-    paths = [folder / f"{name}.npy" for name in names]
-
-    def write(path: Path, row: int) -> None:
-        _store(path, np.asarray(function(rows[row], **options)), function.__name__)
-
-    for _ in make_files_once({path: row for row, path in enumerate(paths)}, write, is_intact):
-        pass
-    return StoredArrays(paths)
+    return [folder / f"{name}.npy" for name in names]
 
 
 class StoredArrays(Sequence[np.ndarray]):
