@@ -130,8 +130,8 @@ class Recipe(Params):
 
 
 def precision_of(params: Params) -> Precision:
-    """A recipe's precision, or the lowest among an ensemble's members."""
-    if isinstance(params, Recipe):
-        return params.precision
+    """A model's precision, or the lowest among an ensemble's members."""
+    if getattr(params, "precision", None) == "bfloat16":
+        return "bfloat16"
     members = [precision_of(value) for _, value in params if isinstance(value, Params)]
     return "bfloat16" if "bfloat16" in members else "float32"

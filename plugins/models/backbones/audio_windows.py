@@ -1,15 +1,36 @@
-"""Cutting a recording into the windows that a speech encoder reads."""
+"""Cutting recordings into the windows that a speech encoder reads, and batching those."""
 
+from collections.abc import Callable, Iterable, Sequence
 from math import ceil
 
 import numpy as np
+import torch
+from torch import Tensor
 
 from harness import Audio
 
 MIN_SECONDS = 0.1  # an encoder's convolutions need a few frames
+BATCH_TENTHS = 300  # a batch holds 30 s, of recordings within a tenth of a second of each other
+
+
+def tenths(recordings: Iterable[Audio]) -> list[int]:
+    return [ceil(10 * audio.duration) for audio in recordings]
 
 
 def equal_windows(audio: Audio, rate: int, max_samples: int) -> list[np.ndarray]:
     """The fewest windows that cover the recording. They are equally long, to weigh the same."""
     samples = audio.load(rate, min_seconds=MIN_SECONDS)
     return np.array_split(samples, ceil(len(samples) / max_samples))
+
+
+def mean_over_windows(
+    encode: Callable[[list[np.ndarray]], Tensor],
+    recordings: Sequence[Audio],
+    rate: int,
+    max_samples: int,
+) -> list[np.ndarray]:
+    """Each recording's mean output. `encode` gets as many windows as there are recordings."""
+    cut = [equal_windows(audio, rate, max_samples) for audio in recordings]
+    windows, size = [window for own in cut for window in own], len(recordings)
+    outputs = torch.cat([encode(windows[at : at + size]) for at in range(0, len(windows), size)])
+    return [own.mean(dim=0).numpy() for own in outputs.cpu().split(list(map(len, cut)))]

@@ -2,20 +2,23 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import Literal
+from functools import lru_cache, partial
+from typing import Any, Literal
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from harness import Checkpoint, Padded, cached_features
+from harness import Checkpoint, Padded, cached_batches
 
+from .inference import inference, prepared
+from .precision import Precision
 from .seeding import fixed_seed
-from .text import TextEncoder, batch_of_one, text_config, tokenize
+from .text import TextEncoder, text_config, token_counts, tokenize, unpadded_batch
 from .text_params import TextEncoderParams
 
 Pooling = Literal["mean", "summary"]
+BATCH_TOKENS = 2048
 
 
 class PrecomputedText(nn.Module):
@@ -62,12 +65,17 @@ def word_vectors(
     texts: Sequence[str], checkpoint: Checkpoint, max_length: int, device: str
 ) -> Padded:
     """Each text's word vectors, (length, width)."""
-    options = {"checkpoint": checkpoint, "max_length": max_length, "device": device}
-    return Padded(cached_features(encoded_text, texts, **options, pooling=None))
+    options = {"device": device, "pooling": None, "precision": "float32"}
+    return Padded(cached_text_batches(encoded_text, texts, checkpoint, max_length, **options))
 
 
 def text_vectors(
-    texts: Sequence[str], checkpoint: Checkpoint, max_length: int, device: str, pooling: Pooling
+    texts: Sequence[str],
+    checkpoint: Checkpoint,
+    max_length: int,
+    device: str,
+    pooling: Pooling,
+    precision: Precision = "float32",
 ) -> np.ndarray:
     """One vector for each text, from a frozen encoder. The vectors are cached on disk.
 
@@ -82,6 +90,8 @@ def text_vectors(
         The torch device, usually `self.context.device`.
     pooling : {"mean", "summary"}
         The mean of the token vectors, or the vector of [CLS].
+    precision : {"float32", "bfloat16"}
+        The precision of the encoder's products. The vectors are float32 either way.
 
     Returns
     -------
@@ -93,26 +103,43 @@ def text_vectors(
     >>> text_vectors(["a sunny day", "rain"], Checkpoint("random:bert"), 128, "cpu", "mean").shape
     (2, 32)
     """
-    options = {"checkpoint": checkpoint, "max_length": max_length, "device": device}
-    return np.stack(list(cached_features(encoded_text, texts, **options, pooling=pooling)))
+    options = {"device": device, "pooling": pooling, "precision": precision}
+    vectors = cached_text_batches(encoded_text, texts, checkpoint, max_length, **options)
+    return np.stack(list(vectors))
 
 
-@torch.no_grad()
+def cached_text_batches(
+    function: Callable[..., np.ndarray],
+    texts: Sequence[str],
+    checkpoint: Checkpoint,
+    max_length: int,
+    **options: Any,
+) -> Sequence[np.ndarray]:
+    """`function` gets texts of equally many tokens, so no architecture ever reads padding."""
+    counts = partial(token_counts, checkpoint=checkpoint, max_length=max_length)
+    options |= {"checkpoint": checkpoint, "max_length": max_length}
+    return cached_batches(function, texts, counts, BATCH_TOKENS, **options)
+
+
 def encoded_text(
-    text: str, checkpoint: Checkpoint, max_length: int, device: str, pooling: Pooling | None
+    texts: Sequence[str],
+    checkpoint: Checkpoint,
+    max_length: int,
+    device: str,
+    pooling: Pooling | None,
+    precision: Precision,
 ) -> np.ndarray:
-    encoder = frozen_encoder(checkpoint, device)
-    tokens = batch_of_one(text, checkpoint, max_length, device)
+    encoder = frozen_encoder(checkpoint, device, precision)
+    tokens = unpadded_batch(texts, checkpoint, max_length, device)
     mask = torch.ones_like(tokens, dtype=torch.bool)
-    poolings: dict[Pooling | None, Callable[[Tensor], Tensor]] = {
-        None: lambda words: words,
-        "mean": lambda words: words.mean(dim=1),
-        "summary": lambda words: encoder.summary(words, mask),
-    }
-    return poolings[pooling](encoder(tokens, mask))[0].cpu().numpy()
+    with inference(encoder, device, precision):
+        output = (encoder.summarise if pooling == "summary" else encoder)(tokens, mask).float()
+    return (output.mean(dim=1) if pooling == "mean" else output).cpu().numpy()
 
 
 @lru_cache(maxsize=1)
 @fixed_seed()
-def frozen_encoder(checkpoint: Checkpoint, device: str) -> TextEncoder:
-    return TextEncoder(checkpoint, frozen=True).to(device)
+def frozen_encoder(
+    checkpoint: Checkpoint, device: str, precision: Precision = "float32"
+) -> TextEncoder:
+    return prepared(TextEncoder(checkpoint, frozen=True), device, precision)

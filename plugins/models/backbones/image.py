@@ -3,12 +3,12 @@
 A checkpoint is a timm or transformers model, by its Hub name or folder; `torchvision:NAME`; or one
 of the tiny untrained `random:cnn`, `random:vit` and `random:deit`, which need no network.
 
-    backbone = ImageBackbone(params)
+    backbone = ImageBackbone(params, device=device)
     columns = {"image": backbone.column(images)}  # in `encode`
     self.vit = backbone.encoder()  # in the network, which calls it on that column
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -16,11 +16,14 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from harness import BenchError, Checkpoint, cached_features
+from harness import BenchError, Checkpoint, cached_batches
 
 from .image_networks import load_network
 from .image_params import ImageEncoderParams
+from .inference import inference, prepared
 from .seeding import fixed_seed
+
+BATCH_PIXELS = 8 * 224**2
 
 
 class ImageEncoder(nn.Module):
@@ -72,26 +75,35 @@ class ImageBackbone:
 
     params: ImageEncoderParams
     patches: bool = False
+    device: str = "cpu"  # where a frozen encoder runs
 
     def column(self, images: Sequence[np.ndarray]) -> Sequence[np.ndarray]:
         if not self.params.freeze_image_encoder:
             return images
         checkpoint = self.params.image_encoder
-        return cached_features(encoded_image, images, checkpoint=checkpoint, patches=self.patches)
+        options = {"checkpoint": checkpoint, "patches": self.patches, "device": self.device}
+        return cached_batches(encoded_image, images, _pixels, BATCH_PIXELS, **options)
 
     def encoder(self) -> ImageEncoder | Precomputed:
         checkpoint = self.params.image_encoder
         if not self.params.freeze_image_encoder:
             return ImageEncoder(checkpoint, patches=self.patches)
-        return Precomputed(_frozen_encoder(checkpoint, self.patches).width)
+        return Precomputed(_frozen_encoder(checkpoint, self.patches, self.device).width)
 
 
-@torch.no_grad()
-def encoded_image(image: np.ndarray, checkpoint: Checkpoint, patches: bool) -> np.ndarray:
-    return _frozen_encoder(checkpoint, patches)(torch.from_numpy(image)[None])[0].numpy()
+def encoded_image(
+    images: Sequence[np.ndarray], checkpoint: Checkpoint, patches: bool, device: str
+) -> np.ndarray:
+    encoder = _frozen_encoder(checkpoint, patches, device)
+    with inference(encoder, device, "float32"):
+        return encoder(torch.from_numpy(np.stack(images)).to(device)).cpu().numpy()
+
+
+def _pixels(images: Iterable[np.ndarray]) -> list[int]:
+    return [image[0].size for image in images]
 
 
 @lru_cache(maxsize=1)
 @fixed_seed()
-def _frozen_encoder(checkpoint: Checkpoint, patches: bool) -> ImageEncoder:
-    return ImageEncoder(checkpoint, patches=patches).eval()
+def _frozen_encoder(checkpoint: Checkpoint, patches: bool, device: str) -> ImageEncoder:
+    return prepared(ImageEncoder(checkpoint, patches=patches), device, "float32")

@@ -22,7 +22,7 @@ class SpeechTextModel(NetworkModel[P]):
 
     @property
     def backbone(self) -> ImageBackbone:
-        return ImageBackbone(self.params, self.reads_patches)
+        return ImageBackbone(self.params, self.reads_patches, self.context.device)
 
     @property
     def text(self) -> TextBackbone:

@@ -5,7 +5,7 @@ architecture, which needs no network.
 """
 
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import cache
 from typing import Any, Self
@@ -17,6 +17,7 @@ from transformers import AutoConfig, AutoModel, AutoTokenizer, PreTrainedTokeniz
 
 from harness import BenchError, Checkpoint, Padded
 
+from .padding import padding_skipped
 from .pretrained import load_pretrained
 
 RANDOM_SIZES = {
@@ -94,13 +95,17 @@ class TextEncoder(nn.Module):
     def summarise(self, tokens: Tensor, mask: Tensor) -> Tensor:
         """Encode and take the `summary`, skipping the last layer's work on the other tokens."""
         with ExitStack() as hooks:
-            if self.model.config.model_type in BERT_LAYERED:
-                rest = self.model.encoder.layer[-1].attention.output
+            if layers := self._bert_layers:
+                rest = layers[-1].attention.output
                 hooks.enter_context(rest.register_forward_pre_hook(_first_word_only))
             return self.summary(self(tokens, mask), mask)
 
+    @property
+    def _bert_layers(self) -> Sequence[Any]:
+        return self.model.encoder.layer if self.model.config.model_type in BERT_LAYERED else ()
+
     def _encode(self, mask: Tensor, **words: Tensor) -> Tensor:
-        with _convolutions_masked(self.model, mask):
+        with _convolutions_masked(self.model, mask), padding_skipped(self._bert_layers, mask):
             return self.model(**words, attention_mask=mask.long()).last_hidden_state
 
 
@@ -169,9 +174,20 @@ def tokenize(texts: Sequence[str], checkpoint: Checkpoint, max_length: int) -> P
     return Padded([np.array(row) for row in rows], tokenizer.pad_token_id or 0)
 
 
+def token_counts(texts: Iterable[str], checkpoint: Checkpoint, max_length: int) -> list[int]:
+    return tokenize(list(texts), checkpoint, max_length).lengths.tolist()
+
+
+def unpadded_batch(
+    texts: Sequence[str], checkpoint: Checkpoint, max_length: int, device: str
+) -> Tensor:
+    """The token ids of texts that have equally many, (batch, length)."""
+    return torch.tensor(np.array(tokenize(texts, checkpoint, max_length).rows), device=device)
+
+
 def batch_of_one(text: str, checkpoint: Checkpoint, max_length: int, device: str) -> Tensor:
     """One text's token ids, (1, length)."""
-    return torch.tensor(tokenize([text], checkpoint, max_length).rows[0], device=device)[None]
+    return unpadded_batch([text], checkpoint, max_length, device)
 
 
 @cache

@@ -3,18 +3,21 @@
 `random:whisper` is a tiny untrained one, which needs no network.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import torch
+from torch import Tensor
 from torch.nn.functional import gelu
 from transformers import AutoConfig, AutoModel, WhisperFeatureExtractor
 
-from harness import Audio, BenchError, Checkpoint, cached_features
+from harness import Audio, BenchError, Checkpoint, cached_batches
 
-from .audio_windows import equal_windows
+from .audio_windows import BATCH_TENTHS, mean_over_windows, tenths
+from .inference import inference, mean_over_time, padded, prepared
+from .precision import Precision
 from .pretrained import load_pretrained
 from .seeding import fixed_seed
 
@@ -28,40 +31,52 @@ RANDOM_SIZES = {
 }
 
 
-def whisper_layers(recordings: Iterable[Audio], checkpoint: Checkpoint, device: str) -> np.ndarray:
+def whisper_layers(
+    recordings: Iterable[Audio],
+    checkpoint: Checkpoint,
+    device: str,
+    precision: Precision = "float32",
+) -> np.ndarray:
     """(recordings, layers, width): each layer's output, averaged over time."""
-    options = {"checkpoint": checkpoint, "device": device}
-    return np.stack(list(cached_features(whisper_layer_means, recordings, **options)))
+    options = {"checkpoint": checkpoint, "device": device, "precision": precision}
+    means = cached_batches(whisper_layer_means, recordings, tenths, BATCH_TENTHS, **options)
+    return np.stack(list(means))
 
 
-@torch.no_grad()
-def whisper_layer_means(audio: Audio, checkpoint: Checkpoint, device: str) -> np.ndarray:
-    extractor, encoder = _encoder(checkpoint, device)
+def whisper_layer_means(
+    recordings: Sequence[Audio], checkpoint: Checkpoint, device: str, precision: Precision
+) -> list[np.ndarray]:
+    extractor, encoder = _encoder(checkpoint, device, precision)
     rate = extractor.sampling_rate
-    means = []
-    for window in equal_windows(audio, rate, extractor.n_samples):
-        mel = extractor(window, sampling_rate=rate, padding="longest", return_tensors="pt")
-        states = layer_outputs(encoder, mel.input_features.to(device))
-        means.append(torch.cat(list(states)).mean(dim=1))
-    return torch.stack(means).mean(dim=0).cpu().numpy()
+    options = {"sampling_rate": rate, "padding": "longest", "return_tensors": "pt"}
+
+    def encode(windows: list[np.ndarray]) -> Tensor:
+        mels = [extractor(window, **options).input_features[0].to(device) for window in windows]
+        with inference(encoder, device, precision):
+            means = [mean_over_time(*output) for output in layer_outputs(encoder, mels)]
+        return torch.stack(means, dim=1)
+
+    return mean_over_windows(encode, recordings, rate, extractor.n_samples)
 
 
-def layer_outputs(encoder: Any, mel: torch.Tensor) -> Iterator[torch.Tensor]:
-    """Replaces the encoder's `forward`, which needs every input padded to 30 s."""
-    state = gelu(encoder.conv2(gelu(encoder.conv1(mel)))).transpose(1, 2)
+def layer_outputs(encoder: Any, mels: Iterable[Tensor]) -> Iterator[tuple[Tensor, Tensor]]:
+    """Each layer's states and their mask. The encoder's `forward` needs inputs padded to 30 s."""
+    state, mask = padded([gelu(encoder.conv2(gelu(encoder.conv1(mel)))).T for mel in mels])
     state = state + encoder.embed_positions.weight[: state.shape[1]]
+    ignored = None if mask.all() else torch.where(mask, 0, -torch.inf)[:, None, None]
     for layer in encoder.layers:
-        state = layer(state, None)
-        yield state
+        state = layer(state, ignored)
+        yield state, mask
 
 
 @lru_cache(maxsize=1)
 @fixed_seed()
-def _encoder(checkpoint: Checkpoint, device: str) -> tuple[Any, Any]:
+def _encoder(checkpoint: Checkpoint, device: str, precision: Precision) -> tuple[Any, Any]:
     if checkpoint.scheme == "random":
         model = AutoModel.from_config(AutoConfig.for_model(checkpoint.name, **RANDOM_SIZES))
     else:
         model = load_pretrained(AutoModel, checkpoint)
     if model.config.model_type != "whisper":
         raise BenchError(f"{checkpoint} is no Whisper checkpoint.")
-    return WhisperFeatureExtractor(model.config.num_mel_bins), model.encoder.eval().to(device)
+    extractor = WhisperFeatureExtractor(model.config.num_mel_bins)
+    return extractor, prepared(model.encoder, device, precision)

@@ -20,11 +20,15 @@ class ImageModel(NetworkModel[P]):
     @abstractmethod
     def images(self, inputs: Inputs) -> Sequence[np.ndarray]: ...
 
+    @property
+    def backbone(self) -> ImageBackbone:
+        return ImageBackbone(self.params, device=self.context.device)
+
     def encode(self, inputs: Inputs) -> Columns:
-        return {"image": ImageBackbone(self.params).column(self.images(inputs))}
+        return {"image": self.backbone.column(self.images(inputs))}
 
     def build(self, columns: Columns) -> ImageClassifier:
-        return ImageClassifier(ImageBackbone(self.params), self.context.target.width)
+        return ImageClassifier(self.backbone, self.context.target.width)
 
 
 class SpeechImageModel(ImageModel[SpeechImageParams]):

@@ -5,10 +5,11 @@ from pydantic import PositiveInt
 from harness import Checkpoint, ModelSpec, hookimpl
 
 from ...backbones.languages import outside_english
+from ...backbones.precision import PrecisionParams
 from ..probes import ProbeParams
 
 
-class TextLayersParams(ProbeParams):
+class TextLayersParams(PrecisionParams, ProbeParams):
     encoder: Checkpoint = Checkpoint("FacebookAI/roberta-base")
     depth: PositiveInt = 6  # layers, from the bottom
     max_length: PositiveInt = 512  # tokens
@@ -16,7 +17,7 @@ class TextLayersParams(ProbeParams):
     smoke = {"encoder": "random:roberta", "depth": 1}
 
 
-class WhisperParams(ProbeParams):
+class WhisperParams(PrecisionParams, ProbeParams):
     encoder: Checkpoint = Checkpoint("openai/whisper-small")
 
     smoke = {"encoder": "random:whisper"}

@@ -9,5 +9,6 @@ from . import TextLayersParams
 
 class TextLayersProbe(Probe[TextLayersParams]):
     def features(self, inputs: Inputs) -> np.ndarray:
-        encoder = self.params.encoder, self.params.depth, self.params.max_length
-        return text_layers(inputs.text, *encoder, self.context.device).mean(axis=1)
+        params, device = self.params, self.context.device
+        encoder = params.encoder, params.depth, params.max_length
+        return text_layers(inputs.text, *encoder, device, params.precision).mean(axis=1)

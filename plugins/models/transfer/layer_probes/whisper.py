@@ -9,4 +9,5 @@ from . import WhisperParams
 
 class WhisperProbe(Probe[WhisperParams]):
     def features(self, inputs: Inputs) -> np.ndarray:
-        return whisper_layers(inputs.audio, self.params.encoder, self.context.device).mean(axis=1)
+        params, device = self.params, self.context.device
+        return whisper_layers(inputs.audio, params.encoder, device, params.precision).mean(axis=1)

@@ -7,6 +7,7 @@ from pydantic import PositiveFloat, PositiveInt
 from harness import Checkpoint, ModelSpec, Params, hookimpl
 
 from ...backbones.languages import MULTILINGUAL, outside_english
+from ...backbones.precision import PrecisionParams
 
 
 class ProbeParams(Params):
@@ -19,14 +20,14 @@ class FunctionalsParams(ProbeParams):
     feature_set: Literal["eGeMAPSv02", "ComParE_2016"] = "eGeMAPSv02"
 
 
-class TextProbeParams(ProbeParams):
+class TextProbeParams(PrecisionParams, ProbeParams):
     encoder: Checkpoint = Checkpoint("sentence-transformers/all-MiniLM-L6-v2")
     max_length: PositiveInt = 256  # tokens
 
     smoke = {"encoder": "random:bert"}
 
 
-class SpeechProbeParams(ProbeParams):
+class SpeechProbeParams(PrecisionParams, ProbeParams):
     encoder: Checkpoint = Checkpoint("facebook/wav2vec2-base-960h")
 
     smoke = {"encoder": "random:wav2vec2"}

@@ -9,4 +9,5 @@ from .head import Probe
 
 class SpeechProbe(Probe[SpeechProbeParams]):
     def features(self, inputs: Inputs) -> np.ndarray:
-        return speech_vectors(inputs.audio, self.params.encoder, self.context.device)
+        params, device = self.params, self.context.device
+        return speech_vectors(inputs.audio, params.encoder, device, params.precision)

@@ -9,5 +9,6 @@ from .head import Probe
 
 class TextProbe(Probe[TextProbeParams]):
     def features(self, inputs: Inputs) -> np.ndarray:
-        encoder, max_length = self.params.encoder, self.params.max_length
-        return text_vectors(inputs.text, encoder, max_length, self.context.device, "mean")
+        params, device = self.params, self.context.device
+        encoder = params.encoder, params.max_length
+        return text_vectors(inputs.text, *encoder, device, "mean", params.precision)

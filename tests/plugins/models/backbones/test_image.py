@@ -163,6 +163,13 @@ def test_frozen_outputs_are_the_encoders_and_are_computed_once(tmp_path, monkeyp
     assert list(encoder.parameters()) == []
 
 
+def test_a_frozen_encoder_runs_on_the_device():
+    params = frozen_backbone("random:cnn").params
+    # A tensor on this device has no values, so only the last step, fetching them, fails.
+    with pytest.raises(NotImplementedError, match="copy out of meta"):
+        ImageBackbone(params, device="meta").column(IMAGES.numpy())
+
+
 def test_loading_a_frozen_encoder_draws_no_random_number():
     image._frozen_encoder.cache_clear()
     before = torch.get_rng_state()

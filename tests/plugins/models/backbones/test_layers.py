@@ -16,7 +16,7 @@ def test_whispers_layers_are_those_of_its_own_forward_pass():
     config = AutoConfig.for_model("whisper", **RANDOM_SIZES, max_source_positions=20)
     encoder = AutoModel.from_config(config).encoder.eval()
     mel = torch.randn(1, config.num_mel_bins, 40)
-    *_, last = layer_outputs(encoder, mel)
+    *_, (last, _) = layer_outputs(encoder, mel)
     assert torch.allclose(encoder.layer_norm(last), encoder(mel).last_hidden_state, atol=1e-6)
 
 
