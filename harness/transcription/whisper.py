@@ -2,11 +2,12 @@
 
 import json
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..atomic import write_atomically
-from ..cache.files import make_files_once
+from ..cache.batches import make_batches_once
 from ..digests import digest
 from ..errors import BenchError
 from ..io.audio import Audio
@@ -52,15 +53,20 @@ class WhisperTranscripts:
     def _transcribe(self, recordings: Sequence[Audio], device: str) -> None:
         from .transcriber import Transcriber
 
-        with progress_bar(recordings, f"{self.source} on {device}") as progress:
-            transcriber = Transcriber(self.checkpoint, self.language, device)
-
-            def write(path: Path, audio: Audio) -> None:
-                write_atomically(path, transcriber.transcribe(audio, progress.advance) + "\n")
-
+        with (
+            progress_bar(recordings, f"{self.source} on {device}") as progress,
+            closing(Transcriber(self.checkpoint, self.language, device)) as transcriber,
+        ):
             wanted = {self._path(audio): audio for audio in recordings}
-            for audio in make_files_once(wanted, write, _is_complete):
-                progress.finish(audio)
+
+            def write(paths: list[Path]) -> None:
+                texts = transcriber.transcribe([wanted[path] for path in paths], progress.advance)
+                for path, text in zip(paths, texts, strict=True):
+                    write_atomically(path, text + "\n")
+
+            batches = [list(map(self._path, batch)) for batch in transcriber.batches(recordings)]
+            for path in make_batches_once(batches, write, _is_complete):
+                progress.finish(wanted[path])
 
     def _path(self, audio: Audio) -> Path:
         key = digest(self.source, self.language, DECODING_VERSION)

@@ -45,16 +45,22 @@ def heard(monkeypatch, tmp_path):
     heard = []
 
     class Transcriber:
-        stops_after = None
+        stops_after, closed = None, False
 
         def __init__(self, checkpoint, language, device):
             self.settings = language, device
 
-        def transcribe(self, audio, progress):
+        def batches(self, recordings):
+            return [[audio] for audio in recordings]
+
+        def transcribe(self, batch, progress):
             if len(heard) == self.stops_after:
                 raise KeyboardInterrupt
-            heard.append((audio, *self.settings))
-            return words(audio)
+            heard.extend((audio, *self.settings) for audio in batch)
+            return list(map(words, batch))
+
+        def close(self):
+            Transcriber.closed = True
 
     module = SimpleNamespace(Transcriber=Transcriber)
     monkeypatch.setitem(sys.modules, "harness.transcription.transcriber", module)
@@ -113,6 +119,7 @@ def test_an_interrupted_command_resumes_and_a_moved_corpus_is_not_heard_again(
     listener.stops_after = 5
     with pytest.raises(KeyboardInterrupt):
         plan(recordings.task(samples), transcriber=whisper)
+    assert listener.closed
     listener.stops_after = None
     first = plan(recordings.task(samples), transcriber=whisper).runs[0]
     moved = recordings.samples(tmp_path, [f"renamed{n}.wav" for n in range(18)])
@@ -128,9 +135,9 @@ def test_commands_that_run_together_hear_each_recording_once(samples, whisper, h
     module = sys.modules["harness.transcription.transcriber"]
 
     class InStep(module.Transcriber):
-        def transcribe(self, audio, progress):
+        def transcribe(self, batch, progress):
             both.wait(timeout=20)
-            return super().transcribe(audio, progress)
+            return super().transcribe(batch, progress)
 
     module.Transcriber = InStep
     with ThreadPoolExecutor(2) as commands:
