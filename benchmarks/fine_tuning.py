@@ -1,10 +1,9 @@
 """Time an epoch of BERT on depression_severity: `python benchmarks/fine_tuning.py`.
 
 Each rival loads the weights, tokenises, trains for one epoch with fused Adam, and computes the
-validation loss. All read texts of up to 512 tokens, in batches of 8, with the same attention.
+validation loss. Both read texts of up to 512 tokens, in batches of 8, and save nothing.
 """
 
-import argparse
 from dataclasses import replace
 from functools import partial
 from tempfile import TemporaryDirectory
@@ -13,17 +12,17 @@ from typing import Any
 import numpy as np
 import torch
 import transformers
-from common import report, side_by_side
+from common import arguments, report, side_by_side
 from torch import Tensor, nn
-from units import fit, planned
+from units import planned
 
-from harness import Examples
+from harness import Context, Examples
+from harness.models.calling import seeded_model
 from harness.runner.unit import Job
-from harness_plugins.models.backbones.text_params import SMALL_BERT
+from harness.specs.base import load
+from harness_plugins.models.backbones.text_params import BERT
 
 MAX_LENGTH, BATCH_SIZE, RATE = 512, 8, 1e-4
-# Padded to 512, every batch costs the same: the plain loop does a tenth, and its time is scaled.
-PLAIN_SHARE = 10
 
 
 class Classifier(nn.Module):
@@ -40,8 +39,8 @@ class Classifier(nn.Module):
         return {"loss": nn.functional.cross_entropy(logits, labels), "logits": logits}
 
 
-def rows_of(examples: Examples, tokenizer: Any, **padding: Any) -> list[dict[str, Any]]:
-    tokens = tokenizer(list(examples.text), truncation=True, max_length=MAX_LENGTH, **padding)
+def rows_of(examples: Examples, tokenizer: Any) -> list[dict[str, Any]]:
+    tokens = tokenizer(list(examples.text), truncation=True, max_length=MAX_LENGTH)
     columns = tokens["input_ids"], tokens["attention_mask"], examples.targets.tolist()
     return [
         {"input_ids": ids, "attention_mask": mask, "labels": label}
@@ -49,29 +48,21 @@ def rows_of(examples: Examples, tokenizer: Any, **padding: Any) -> list[dict[str
     ]
 
 
-def plain_loop(job: Job, network: Classifier, tokenizer: Any) -> None:
-    def batches(examples: Examples, shuffle: bool) -> Any:
-        share = examples.take(range(len(examples) // PLAIN_SHARE))
-        rows: Any = rows_of(share, tokenizer, padding="max_length")
-        collate = transformers.default_data_collator
-        return torch.utils.data.DataLoader(rows, BATCH_SIZE, shuffle, collate_fn=collate)
+def typical(examples: Examples, count: int, tokenizer: Any) -> Examples:
+    """The posts nearest the mean length. They need as little padding as a grouped corpus does."""
+    lengths = np.array([len(row["input_ids"]) for row in rows_of(examples, tokenizer)])
+    return examples.take(abs(lengths - lengths.mean()).argsort(kind="stable")[:count])
 
-    optimizer = torch.optim.Adam(network.parameters(), RATE, fused=True)
-    network.train()
-    for batch in batches(job.train, shuffle=True):
-        optimizer.zero_grad()
-        network(**batch)["loss"].backward()
-        optimizer.step()
-    network.eval()
-    with torch.no_grad():
-        for batch in batches(job.validation, shuffle=False):
-            network(**batch)
+
+def bench(job: Job) -> None:
+    model = seeded_model(load(job.implementation), job.params, Context(job.target, seed=job.seed))
+    model.fit(job.train, job.validation)
 
 
 def trainer(job: Job, encoder: str, tokenizer: Any) -> None:
     """With all that the harness does not do turned off: clipping, logging and saving."""
     with TemporaryDirectory() as folder:
-        arguments = transformers.TrainingArguments(
+        settings = transformers.TrainingArguments(
             folder,
             num_train_epochs=1,
             per_device_train_batch_size=BATCH_SIZE,
@@ -91,7 +82,7 @@ def trainer(job: Job, encoder: str, tokenizer: Any) -> None:
         )
         rival = transformers.Trainer(
             Classifier(encoder, job.target.width),
-            arguments,
+            settings,
             transformers.DataCollatorWithPadding(tokenizer),
             rows_of(job.train, tokenizer),
             rows_of(job.validation, tokenizer),
@@ -101,33 +92,33 @@ def trainer(job: Job, encoder: str, tokenizer: Any) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--encoder", default=SMALL_BERT.location)
-    parser.add_argument("--rounds", type=int, default=3)
+    parser = arguments(__doc__, "training posts")
+    parser.add_argument("--encoder", default=BERT.location)
     options = parser.parse_args()
+    torch.set_num_threads(options.threads)
     encoder = options.encoder
     transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
 
     recipe = {"epochs": 1, "batch_size": BATCH_SIZE, "max_length": MAX_LENGTH, "lr": RATE}
     job = planned("depression_severity", "bert_cls", text_encoder=encoder, **recipe).job(0, 0)
     tokenizer = transformers.AutoTokenizer.from_pretrained(encoder)
-    tokens = np.mean([len(row["input_ids"]) for row in rows_of(job.train, tokenizer)])
-    print(f"{encoder}: {len(job.train)} + {len(job.validation)} posts of {tokens:.0f} tokens")
+
+    def with_posts(count: int) -> Job:
+        checked = max(2, count * len(job.validation) // len(job.train))
+        train = typical(job.train, count, tokenizer)
+        return replace(job, train=train, validation=typical(job.validation, checked, tokenizer))
 
     def rivals(job: Job) -> dict[str, Any]:
-        network = Classifier(encoder, job.target.width)  # here, so that loading is not scaled
-        return {
-            "bench": partial(fit, job),
-            "Trainer": partial(trainer, job, encoder, tokenizer),
-            "plain loop, a tenth": partial(plain_loop, job, network, tokenizer),
-        }
+        return {"bench": partial(bench, job), "Trainer": partial(trainer, job, encoder, tokenizer)}
 
-    few = job.train.take(range(PLAIN_SHARE))
-    for warm_up in rivals(replace(job, train=few, validation=few)).values():
+    for warm_up in rivals(with_posts(2)).values():
         warm_up()
-    ours, theirs, plain = side_by_side(rivals(job), options.rounds).values()
-    report("a plain loop that pads to 512", plain * PLAIN_SHARE, ours, target=4)
-    report("transformers' Trainer", theirs, ours, target=1)
+    timed = with_posts(options.size) if options.size else job
+    tokens = np.mean([len(row["input_ids"]) for row in rows_of(timed.train, tokenizer)])
+    print(f"{encoder}: {len(timed.train)} + {len(timed.validation)} posts of {tokens:.0f} tokens")
+    ours, theirs = side_by_side(rivals(timed), options.rounds, options.clock).values()
+    report("transformers' Trainer", theirs, ours, target=2)
 
 
 if __name__ == "__main__":
