@@ -4,6 +4,7 @@ from .api.frames import load_results as load_results
 from .api.grid import run_grid as run_grid
 from .api.running import run as run
 from .api.searching import tune as tune
+from .cache.features import cached_batches as cached_batches
 from .cache.features import cached_features as cached_features
 from .data.inputs import Examples as Examples
 from .data.inputs import Inputs as Inputs
@@ -40,6 +41,7 @@ from .models.ensemble import EnsembleModel as EnsembleModel
 from .models.estimator import EstimatorModel as EstimatorModel
 from .models.interface import Context as Context
 from .models.interface import Model as Model
+from .models.products import fast_products as fast_products
 from .models.training.batches import Columns as Columns
 from .models.training.batches import Padded as Padded
 from .models.training.model import NetworkModel as NetworkModel

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from ..registry import Selection, installed
 from ..runner.config import ExecutionOptions, RunConfig
 from ..runner.execute import execute
 from ..runner.plan import Plan, make_plan
@@ -53,7 +54,21 @@ def run(
 def plan_config(config: RunConfig, variants: Sequence[Values] = ({},)) -> Plan:
     models = choose_models(config)
     tasks, config = choose_tasks(config)
-    return make_plan(tasks, models, config, variants)
+    plan = make_plan(tasks, models, config, variants)
+    return Plan.joined([plan, _confounds(tasks, plan, config)]) if config.manifest else plan
+
+
+def _confounds(tasks: Sequence[Selection[TaskSpec]], plan: Plan, config: RunConfig) -> Plan:
+    """The floors that read only facts about a study's samples, which are run without asking."""
+    ((task, _),), asked = tasks, {run.model.name for run in plan.runs}
+    floors = [
+        Selection(spec, named=True)
+        for spec in installed().models.specs.values()
+        if spec.floor and spec.inputs and {*spec.inputs} <= {*task.facts}
+        if spec.name not in asked and not spec.incompatibility(task)
+    ]
+    plain = config.replace(set={}, name=None, transcripts=None, transcriber=None)
+    return make_plan(tasks, floors, plain) if floors else Plan()
 
 
 def metrics_of(plan: Plan, options: ExecutionOptions) -> Metrics:

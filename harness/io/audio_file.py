@@ -204,7 +204,7 @@ class _RunningTotals:
             running.update(samples)
         precise = channels.astype(np.float64)
         self._sums += precise.sum(axis=1)
-        self._products += precise @ precise.T
+        self._products += np.einsum("if,jf->ij", precise, precise)  # BLAS would start threads
         mix = channels.mean(axis=0)
         self.signature.add(mix)
         self.bandwidth.add(mix)

@@ -146,6 +146,7 @@ class Provenance(Frozen):
     processor: str
     device: str
     threads: int
+    products: str = "default"  # the library that torch gave large matrix products to
     started: str  # ISO 8601, UTC
     seconds: float
     peak_memory: int  # bytes resident in the process

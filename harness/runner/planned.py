@@ -7,6 +7,7 @@ from itertools import chain, product
 from typing import Self
 
 from ..data.dataset import Dataset
+from ..data.facts import FACTS, Facts
 from ..data.inputs import Examples
 from ..digests import digest
 from ..errors import BenchError
@@ -88,9 +89,16 @@ class PlannedRun:
         return "encoder" if is_frozen and "torch" in self.code.libraries else "network"
 
     @cached_property
+    def facts(self) -> dict[str, list[Facts]]:
+        """Those that the model reads. No fingerprint covers them, so the key has their digests."""
+        names = (name for name in self.inputs if name in self.task.facts)
+        return {name: list(map(FACTS[name], self.data.dataset.samples)) for name in names}
+
+    @cached_property
     def examples(self) -> Examples:
         own_inputs = [name for name in self.inputs if name in self.task.inputs]
         examples = self.data.dataset.examples(own_inputs, self.params.auxiliary_targets())
+        examples = replace(examples, columns={**examples.columns, **self.facts})
         if not self.transcripts:
             return examples
         texts = self.transcripts.texts(self.config.device)
@@ -157,7 +165,7 @@ class PlannedRun:
             implementation=reference(model.implementation),
             inputs=self.inputs,
             profile=self.config.profile,
-            parameters=self.parameters,
+            parameters=self.parameters | {f"({name})": digest(v) for name, v in self.facts.items()},
             precision=precision_of(self.params),
             code=code.digest,
             source=code.plugin_text_digest,
@@ -200,7 +208,8 @@ def plan_run(
     params = pin(unpinned, pinned)
     parameters = describe(params)
 
-    inputs = (*model.inputs, *(name for name in model.optional_inputs if name in task.inputs))
+    offered = (*task.inputs, *task.facts)
+    inputs = (*model.inputs, *(name for name in model.optional_inputs if name in offered))
     transcripts = None
     if needs_transcripts(model, task):
         transcripts = choose(data.dataset, profile, config.transcripts, config.transcriber, pinned)

@@ -65,6 +65,7 @@ class Meter:
             processor=_processor(),
             device=cuda.get_device_name(device) if cuda else device,
             threads=threads,
+            products=_products(identity, device),
             started=self.started.isoformat(timespec="seconds"),
             seconds=round(self.seconds, 3),
             peak_memory=self.peak_memory,
@@ -93,6 +94,11 @@ def earlier_seconds(scratch: Path) -> Iterator[float]:
 
 def _saved_at(scratch: Path) -> list[float]:
     return [path.lstat().st_mtime for path in scratch.glob("*") if path.name != CLOCK]
+
+
+def _products(identity: Identity, device: str) -> str:
+    module = sys.modules.get("harness.models.products") if "torch" in identity.libraries else None
+    return module.product_library(device) if module else "default"
 
 
 @cache

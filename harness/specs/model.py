@@ -167,7 +167,7 @@ class ModelSpec(Spec):
 
     def incompatibility(self, task: TaskSpec, params: Params | None = None) -> str | None:
         """Why this model cannot run on `task`, or None if it can."""
-        offered = {*task.inputs, "text"} if "audio" in task.inputs else set(task.inputs)
+        offered = {*task.inputs, *task.facts, *["text"] * ("audio" in task.inputs)}
         if missing := [name for name in self.inputs if name not in offered]:
             has = ", ".join(task.inputs)
             return f"{self.name} needs {' and '.join(missing)}, but {task.name} has only {has}"

@@ -18,14 +18,14 @@ def _read_file(path: Path, options: ReadOptions) -> Signal:
     return read_eeg(path, options.eeg_channels, options.eeg_rate, options.encoding)
 
 
-def _traits(signal: Recording) -> dict[str, str | float]:
-    acquisition = signal.acquisition
-    return {
-        **acquisition.traits,
-        "sampling rate": acquisition.rate,
-        "number of channels": len(signal.channels) + len(acquisition.left_out),
-        "duration": round(signal.duration, 1),  # finer steps would only reflect the rate
-    }
+def _traits(signal: Signal) -> dict[str, str | float]:
+    duration = round(signal.duration, 1)  # finer steps would only reflect the rate
+    if isinstance(signal, Recording):
+        file = signal.acquisition
+        rate, count, others = file.rate, len(signal.channels) + len(file.left_out), file.traits
+    else:
+        rate, count, others = signal.rate, len(signal.values), {}
+    return {**others, "sampling rate": rate, "number of channels": count, "duration": duration}
 
 
 def _synthesise(random: np.random.Generator, level: int) -> Signal:

@@ -2,9 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, Literal
 
 import numpy as np
+import soundfile
 from opensmile import FeatureLevel, FeatureSet, Smile
 
 from harness import Audio, cached_features
@@ -14,6 +17,22 @@ SetName = Literal["eGeMAPSv02", "ComParE_2016", "IS09", "IS10", "IS13"]
 RATE = 16_000
 MIN_SECONDS = 0.25  # openSMILE answers a clip of a few frames with NaNs
 FULL_SCALE = 32767 / 32768
+LONG_SECONDS = 300
+# The buffer is long because jitter is measured on the samples well after they were read.
+FILE_SOURCE = """
+[componentInstances:cComponentManager]
+instance[wave].type = cWaveSource
+[wave:cWaveSource]
+writer.dmLevel = wave
+filename = \\cm[wav{?}:the recording]
+buffersize_sec = 60
+"""
+# The buffers of descriptors start at their full size, as growing doubles them.
+BUFFERS = """
+writer.levelconf.growDyn = 1
+writer.levelconf.isRb = 0
+writer.levelconf.nT = {frames}
+"""
 
 
 def functionals(recordings: Iterable[Audio], feature_set: SetName) -> np.ndarray:
@@ -45,10 +64,33 @@ def smile_frames(audio: Audio, feature_set: SetName, deltas: bool) -> np.ndarray
 
 
 def _extract(audio: Audio, feature_set: SetName, level: FeatureLevel) -> np.ndarray:
+    smile = _smile(feature_set, level)
+    if audio.duration > LONG_SECONDS:
+        return _streamed(smile, audio)
+    return smile(_samples(audio), RATE)[0].T
+
+
+def _samples(audio: Audio) -> np.ndarray:
     samples = audio.load(RATE, min_seconds=MIN_SECONDS)
     # opensmile casts to 16 bits unchecked, so a peak of 1 or more would wrap round into a click.
     samples /= max(1, np.abs(samples).max() / FULL_SCALE)
-    return _smile(feature_set, level)(samples, RATE)[0].T
+    return samples
+
+
+def _streamed(smile: Smile, audio: Audio) -> np.ndarray:
+    """The same values, read from a file. Given an array, openSMILE takes 2 GB an hour."""
+    rows: list[np.ndarray] = []
+    with TemporaryDirectory() as folder:
+        files = {option: Path(folder, option) for option in ("source", "bufferModeConf", "wav")}
+        files["source"].write_text(FILE_SOURCE, "utf-8")
+        frames = round(100 * audio.duration) + 1000
+        files["bufferModeConf"].write_text(BUFFERS.format(frames=frames), "utf-8")
+        soundfile.write(files["wav"], (_samples(audio) * 32768).astype("i2"), RATE, format="WAV")
+        engine = smile._smile(smile._options() | {name: str(at) for name, at in files.items()})
+        engine.external_sink_set_callback("extsink", lambda row: rows.append(row.copy()))
+        engine.run()
+        engine.free()
+    return np.vstack(rows)
 
 
 class _Extractor(Smile):

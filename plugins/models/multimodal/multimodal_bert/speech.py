@@ -20,10 +20,13 @@ class EgemapsModel(FeatureVectorModel[P]):
 class VitModel(MultimodalBertModel[VitParams]):
     def encode(self, inputs: Inputs) -> Columns:
         images = speech_images(inputs.audio, *self.params.spectrogram)
-        return {**super().encode(inputs), "image": ImageBackbone(self.params).column(images)}
+        return {
+            **super().encode(inputs),
+            "image": ImageBackbone(self.params, device=self.context.device).column(images),
+        }
 
     def modalities(self) -> dict[str, Modality]:
-        encoder = ImageBackbone(self.params).encoder()
+        encoder = ImageBackbone(self.params, device=self.context.device).encoder()
         return {**super().modalities(), "image": Modality(encoder, encoder.width)}
 
 
