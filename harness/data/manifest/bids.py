@@ -46,6 +46,10 @@ def from_bids(source: str, folder: Path, options: ManifestOptions) -> Manifest:
         for path, name in recordings.items()
     }
     blank = {column: "" for own in (tables.columns, *cells.values()) for column in own}
+    by_request = frozenset(blank) - _ROLES_BY_NAME
+    if "id" not in blank and len(_values(recordings, "subject")) == len(recordings):
+        blank["id"] = ""  # predictions then go by the participant's name, and not the file's
+        cells = {path: own | {"id": own[PARTICIPANT]} for path, own in cells.items()}
     if (label := options.column("label")) in blank:
         missing = (name for path, name in recordings.items() if label not in cells[path])
         for cause in dict.fromkeys(tables.why_missing(name, label) for name in missing):
@@ -59,7 +63,7 @@ def from_bids(source: str, folder: Path, options: ManifestOptions) -> Manifest:
         [ManifestRow(path.name, blank | own) for path, own in cells.items()],
         notes=notes,
         problems=problems.found,
-        by_request=frozenset(blank) - _ROLES_BY_NAME,
+        by_request=by_request,
         levels=tables.levels(label),
     )
     manifest = keep_classes(manifest, options)

@@ -16,7 +16,7 @@ from ...errors import BenchError, listed, plural
 from ...io.eeg_channels import channel_key
 from ...io.eeg_file import read_eeg
 from ...io.eeg_recording import Recording
-from ...io.tables import read_table
+from .bids_tables import read_tsv
 from .options import ManifestOptions
 from .table import Manifest
 
@@ -90,7 +90,7 @@ def with_channels(
 
 
 def _read_channels(path: Path, encoding: str | None) -> _Channels:
-    table = read_table(path, header={"name", "type"}.issubset, encoding=encoding)
+    table = read_tsv(path, ["name", "type"], encoding)
     rows = {channel_key(row.cells["name"]): row.cells for row in table.rows}
     eeg = frozenset(name for name, row in rows.items() if row["type"].lower() in _EEG_TYPES)
     if not eeg:

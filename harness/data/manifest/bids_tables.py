@@ -1,13 +1,13 @@
 """What the tables of a BIDS folder say about each participant, session and recording."""
 
 import json
-from collections.abc import Callable, Collection, Hashable
+from collections.abc import Callable, Collection, Hashable, Sequence
 from functools import cache
 from pathlib import Path, PureWindowsPath
 from typing import TYPE_CHECKING
 
 from ...errors import BenchError, Problems
-from ...io.tables import read_table
+from ...io.tables import NoHeaderError, Table, read_table
 from .cells import spelling
 from .table import Levels
 
@@ -22,6 +22,13 @@ Cells = dict[str, str]
 def is_bids(folder: Path) -> bool:
     marks = ("dataset_description.json", "participants.tsv", "sub-*/")
     return any(any(folder.glob(mark)) for mark in marks)
+
+
+def read_tsv(path: Path, required: Sequence[str], encoding: str | None) -> Table:
+    try:
+        return read_table(path, header={*required}.issubset, encoding=encoding)
+    except NoHeaderError as error:
+        raise BenchError(f"{error} (BIDS requires {' and '.join(required)})") from error
 
 
 class Tables:
@@ -79,7 +86,7 @@ class Tables:
             if not (path.exists() or path.is_symlink()):
                 continue
             try:
-                table = read_table(path, header=lambda row: column in row, encoding=self._encoding)
+                table = read_tsv(path, [column], self._encoding)
             except BenchError as error:
                 self._problems.add(str(error))
                 self._problems.raise_if_any()  # without it, every label might be missing

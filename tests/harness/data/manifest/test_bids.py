@@ -74,6 +74,7 @@ def test_a_folder_is_the_same_study_as_a_table_of_its_files(study, load):
         for row, path in zip(study.participants, paths, strict=True)
     ]
     assert dataset.fingerprint == load(rows, eeg_channels=CHANNELS)[0].fingerprint
+    assert {sample.name for sample in dataset.samples} == {row["participant_id"] for row in rows}
     assert "BIDS: 10 recordings of 10 participants. Task: rest." in notes
     assert "Left out: a1." in notes  # an electrode's name, but channels.tsv says ECG
 
@@ -136,7 +137,7 @@ def test_one_of_several_tasks_must_be_chosen(study):
     study.record_all("task-oddball")
     assert "several tasks: oddball, rest. Choose with --bids-task" in study.refusal()
     assert "no task sleep. It has oddball, rest" in study.refusal(bids_tasks=("sleep",))
-    assert all("task-rest" in s.name for s in study.load(bids_tasks=("Rest",))[0].samples)
+    assert all("task-rest" in s.origin for s in study.load(bids_tasks=("Rest",))[0].samples)
     dataset, _ = study.load("task", bids_tasks=("rest", "oddball"))
     assert dataset.task.target.classes == ("oddball", "rest")
 
@@ -160,7 +161,7 @@ def test_cleaned_recordings_take_the_tables_of_their_study(tmp_path):
     study.record_all("task-rest_desc-clean", ".set", under="derivatives")
     dataset, _ = study.load(under="derivatives")
     assert dataset.task.name == "own_study_derivatives"
-    assert all(sample.name.endswith("desc-clean_eeg.set") for sample in dataset.samples)
+    assert all(sample.origin.endswith("desc-clean_eeg.set") for sample in dataset.samples)
     assert "recording date predicts the label" in dataset.task.caveats
 
 
@@ -287,3 +288,5 @@ def test_what_is_not_a_bids_study_is_refused(study, refusal):
     study.record_all()
     study.write("participants.tsv", [{"participant_id": "x", "Group": "A"}])
     assert "sub-00 has recordings, but is not in participants.tsv" in study.refusal()
+    study.write("participants.tsv", [{"subject": "sub-00", "Group": "A"}])
+    assert "BIDS requires participant_id" in study.refusal()
