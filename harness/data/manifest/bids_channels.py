@@ -37,8 +37,8 @@ def with_channels(
 ) -> Manifest:
     """The manifest with a reader of its recordings, and with what there is to say about them."""
     notes, problems, stated = [*manifest.notes], [*manifest.problems], {}
-    for path, name in recordings.items():
-        if sidecar := name.find_matching_sidecar("channels", ".tsv", on_error="ignore"):
+    for path in recordings:
+        if sidecar := _channels_table(path, manifest.folder):
             try:
                 stated[path] = _read_channels(sidecar, options.encoding)
             except BenchError as error:
@@ -87,6 +87,19 @@ def with_channels(
     return replace(
         manifest, notes=notes, problems=[*dict.fromkeys(problems)], readers={"eeg": read}
     )
+
+
+def _channels_table(recording: Path, root: Path) -> Path | None:
+    """The nearest whose entities are all the recording's, by BIDS's inheritance principle.
+
+    mne-bids's own search misses it under a folder with brackets in its name.
+    """
+    entities = {*recording.stem.split("_"), "channels"}
+    for folder in recording.relative_to(root).parents:
+        tables = (root / folder).glob("*channels.tsv")
+        if found := [table for table in tables if entities.issuperset(table.stem.split("_"))]:
+            return max(found, key=lambda table: (table.name.count("_"), table.name))
+    return None
 
 
 def _read_channels(path: Path, encoding: str | None) -> _Channels:

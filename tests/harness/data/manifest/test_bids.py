@@ -225,13 +225,12 @@ def test_only_channels_that_all_have_are_read(study):
     assert "sub-03_task-rest_eeg.edf: eeg has no channel c3" in message
 
 
-def test_one_channels_table_may_serve_the_whole_study(tmp_path):
-    study = Study(tmp_path / "study")
+def test_one_channels_table_may_serve_the_whole_study(study):
     study.record_all(bad=["Oz"])
     for sidecar in list(study.root.rglob("*_channels.tsv")):
         sidecar.replace(study.root / "task-rest_channels.tsv")
     assert channels_of(study.load()[0]) == ("c3", "c4", "cz", "fz", "pz")
-    (study.root / "task-rest_channels.tsv").unlink()
+    (study.root / "task-rest_channels.tsv").replace(study.root / "task-other_channels.tsv")
     assert len(channels_of(study.load()[0])) == 7
 
 
