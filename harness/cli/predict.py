@@ -15,7 +15,7 @@ from ..saved.loading import SavedModel, load_model
 from ..saved.report import PredictionReport
 from ..specs.model import ModelSpec, Values, merge
 from .common import note, path, print_json, print_table, registry
-from .manifest_options import name_list, sampling_rate
+from .manifest_options import add_bids_options, name_list, sampling_rate
 from .run_options import add_set
 
 COLUMNS = (*INPUT_ROLES, "id", *TIME_ROLES, *DIALOGUE_INPUTS)
@@ -74,6 +74,7 @@ def add_inputs(parser: ArgumentParser) -> None:
     add("--encoding", metavar="NAME", help="of text that is not Unicode (default: cp1252)")
     add("--chat-speaker", metavar="CODE", help="whose words to read from .cha files, such as CHI")
     add("--ignore-columns", type=name_list, default=(), metavar="NAMES", help="of the manifest")
+    add_bids_options(add)
     add("--transcripts", type=path, metavar="PATH", help="your own: a table, or .txt/.cha files")
     add("--transcriber", metavar="WHISPER", help="a Hub name or folder (default: as in training)")
 
@@ -94,6 +95,8 @@ def read_cases(args: Namespace, card: Card) -> list[Case]:
         eeg_rate=args.eeg_rate,
         encoding=args.encoding,
         chat_speaker=args.chat_speaker,
+        bids_tasks=args.bids_task,
+        bids_sessions=args.bids_session,
         ignore_columns=args.ignore_columns,
     )
     if options.columns and not args.manifest:

@@ -29,6 +29,7 @@ class Identity(Frozen):
     positive: str | None = None
     language: str | None
     transcripts: str | None  # their source and digest, if they are not the corpus's own
+    facts: str | None = None  # a digest of the demographics and the like, if the model reads any
 
     model: Name
     version: int = 1  # the model's declared one
@@ -48,9 +49,9 @@ class Identity(Frozen):
     def _as_stored(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
         """An identity of format 1 gains no field, since that would change its key."""
         fields = serialize(self)
-        if not self.code and self.version == 1:
-            return {name: fields[name] for name in fields if name not in ("code", "version")}
-        return fields
+        absent = ["code", "version"] * (not self.code and self.version == 1)
+        absent += ["facts"] * (self.facts is None)
+        return {name: value for name, value in fields.items() if name not in absent}
 
     @property
     def key(self) -> str:

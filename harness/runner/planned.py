@@ -90,7 +90,7 @@ class PlannedRun:
 
     @cached_property
     def facts(self) -> dict[str, list[Facts]]:
-        """Those that the model reads. No fingerprint covers them, so the key has their digests."""
+        """Those that the model reads. No fingerprint covers them, so the key has their digest."""
         names = (name for name in self.inputs if name in self.task.facts)
         return {name: list(map(FACTS[name], self.data.dataset.samples)) for name in names}
 
@@ -165,7 +165,8 @@ class PlannedRun:
             implementation=reference(model.implementation),
             inputs=self.inputs,
             profile=self.config.profile,
-            parameters=self.parameters | {f"({name})": digest(v) for name, v in self.facts.items()},
+            parameters=self.parameters,
+            facts=digest(self.facts) if self.facts else None,
             precision=precision_of(self.params),
             code=code.digest,
             source=code.plugin_text_digest,

@@ -87,9 +87,7 @@ def find_columns(
     if in_dialogue := [by_role[role] for role in columns.dialogue_inputs]:
         findings.notes.append(f"Columns for models that read dialogues: {listed(in_dialogue)}.")
     if described := [name for name in attributes if name not in read]:
-        findings.notes.append(
-            f"Columns for the floor of age and sex, and `bench analyze`: {listed(described)}."
-        )
+        findings.notes.append(f"Columns for a floor and for `bench analyze`: {listed(described)}.")
     if unread or ignored:
         findings.notes.append(f"Columns not read: {listed([*unread, *ignored])}.")
     return columns

@@ -127,6 +127,7 @@ def recording_caveats(
 
 
 def _days(rows: Sequence[ManifestRow], column: str) -> dict[ManifestRow, float]:
+    """Since 1970, as the readers of files count them."""
     import pandas as pd
 
     cells = [row[column] for row in rows]
@@ -136,7 +137,8 @@ def _days(rows: Sequence[ManifestRow], column: str) -> dict[ManifestRow, float]:
     )
     # With day and month swapped, a study's dates are scattered over the year.
     days = min(
-        (dates.to_julian_date() for dates in readings), key=lambda days: days.to_series().std()
+        ((dates - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(days=1) for dates in readings),
+        key=lambda days: days.to_series().std(),
     )
     return {row: day for row, day in zip(rows, days, strict=True) if not np.isnan(day)}
 

@@ -37,7 +37,7 @@ def read_csv(path):
 def test_a_manifest_from_a_run_to_a_folder(bench, manifest, tmp_path):
     status, _, err = bench("run", *manifest, "--model", "majority", "--seeds", "1")
     assert status == 0
-    assert "Columns for `bench analyze` alone: gender, age." in err
+    assert "Columns for a floor and for `bench analyze`: gender, age." in err
     dictionary = tmp_path / "own.dic"
     dictionary.write_text("%\n1\t+gloom\n2\tcheer\n%\nsad\t1\nglad\t2\n")
 
