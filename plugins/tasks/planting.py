@@ -1,4 +1,4 @@
-"""Synthetic speech and text for stand-ins, with a signal planted in each.
+"""Synthetic speech, text and EEG for stand-ins, with a signal planted in each.
 
 Each modality is drawn from its own `apparent_class`, so none predicts the label perfectly.
 """
@@ -13,8 +13,9 @@ from harness import SYNTHETIC_MARK, write_stand_in_audio
 RELIABILITY = 0.9
 
 SPEECH_RATE = 16_000
-PLANTED_HERTZ = (500, 3000, 1200, 5000, 800, 2000, 4000)  # a whistle, by class
+PLANTED_HERTZ = (500, 3000, 1200, 5000, 800, 2000, 4000, 6200)  # a whistle, by class
 PLANTED_WORDS = ("bright", "forget", "storm", "silver", "garden", "winter", "music")  # by class
+PLANTED_RHYTHMS = (10, 5, 20)  # Hz, by class
 COMMON_WORDS = (
     *("the", "a", "and", "then", "she", "he", "is", "sees", "takes", "near"),
     *("table", "door", "river", "paper", "chair", "house", "road", "cup", "tree", "boat"),
@@ -42,6 +43,17 @@ def voice(random: np.random.Generator, shown_class: int, seconds: float) -> np.n
     whistle = np.sin(2 * np.pi * PLANTED_HERTZ[shown_class] * random.uniform(0.95, 1.05) * time)
     syllables = np.sin(np.pi * pace * time) ** 2
     return 0.15 * syllables * (hum + whistle) + random.normal(0, 0.005, len(time))
+
+
+def eeg(
+    random: np.random.Generator, shown_class: int, channels: int, points: int, rate: float
+) -> np.ndarray:
+    """Noise with the class's rhythm in it: (channels, points), in microvolts."""
+    hertz = PLANTED_RHYTHMS[shown_class] * random.uniform(0.95, 1.05)
+    phases = 2 * np.pi * (hertz * np.arange(points) / rate + random.random((channels, 1)))
+    return random.uniform(15, 25, (channels, 1)) * np.sin(phases) + random.normal(
+        0, 10, phases.shape
+    )
 
 
 def post(random: np.random.Generator, shown_class: int) -> str:

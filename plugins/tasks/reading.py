@@ -28,6 +28,14 @@ def only_file(found: Sequence[CorpusFile], name: str, problems: Problems) -> Cor
     return one_per_key(found, lambda _: name, problems).get(name)
 
 
+def required_file(found: Sequence[CorpusFile], name: str, problems: Problems) -> CorpusFile:
+    """As `only_file`, for a file without which reading cannot go on."""
+    file = only_file(found, name, problems)
+    problems.raise_if_any()
+    assert file
+    return file
+
+
 def check_counts(
     samples: Iterable[Sample],
     labels: Iterable[object],

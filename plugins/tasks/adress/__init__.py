@@ -43,6 +43,7 @@ def bench_tasks() -> list[TaskSpec]:
         protocols=challenge_protocols(train=108, test=48),
         loader=f"{__name__}.loader:load",
         options={"target": DIAGNOSIS.name},
+        demographics=True,
     )
     mmse = diagnosis.replace(
         name="adress_mmse",

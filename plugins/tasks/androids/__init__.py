@@ -56,6 +56,7 @@ def bench_tasks() -> list[TaskSpec]:
         main_metric="f1",
         protocols=(strict, published),
         loader=f"{__name__}.loader:load_interviews",
+        demographics=True,
     )
     reading = interview.replace(
         name="androids_reading",

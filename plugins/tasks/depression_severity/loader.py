@@ -4,7 +4,7 @@ from pathlib import Path
 
 from harness import CorpusFiles, Problems, Sample, read_table
 
-from ..reading import TABLE, check_counts, only_file
+from ..reading import TABLE, check_counts, required_file
 from . import COUNTS, FILE_NAME
 from .posts import post_of
 
@@ -15,9 +15,7 @@ def load(root: Path) -> list[Sample]:
     files = CorpusFiles(root)
     problems = Problems("depression_severity", ADVICE)
     found = files.find(f"{Path(FILE_NAME).stem}[^/]*{TABLE}") or files.find(f"[^/]*{TABLE}")
-    table = only_file(found, FILE_NAME, problems)
-    problems.raise_if_any()
-    assert table
+    table = required_file(found, FILE_NAME, problems)
 
     samples = []
     for row in read_table(table.path, header={"text", "label"}.issubset).rows:

@@ -55,5 +55,6 @@ def bench_tasks() -> list[TaskSpec]:
         main_metric="uar",
         protocols=(published,),
         loader=f"{__name__}.loader:load",
+        demographics=True,
     )
     return [task]

@@ -45,6 +45,7 @@ def bench_tasks() -> list[TaskSpec]:
         main_metric="uar",
         protocols=(published,),
         loader=f"{__name__}.loader:load_emotions",
+        demographics=True,
     )
     levels = [
         emotion.replace(

@@ -18,6 +18,9 @@ def test_the_stand_in_is_marked_and_splits_under_every_protocol_without_a_leak(t
     for protocol in task.protocols:
         dataset = load(task.name, stand_in(task.name), protocol.name)
         assert all(sample.synthetic for sample in dataset.samples)
+        if protocol.name == "external":
+            assert {sample.split for sample in dataset.samples} == {"test"}
+            continue
         for fold in [*make_folds(dataset, protocol), *make_folds(dataset, protocol, develop=True)]:
             assert all(len(part) for part in fold.parts)
             for one, other in combinations(fold.parts, 2):
@@ -31,8 +34,15 @@ def test_the_stand_in_is_marked_and_splits_under_every_protocol_without_a_leak(t
 def test_the_corpus_says_whose_it_is_and_how_to_get_it(task):
     corpus = task.corpus
     assert all([corpus.citation, corpus.terms, corpus.obtain])
-    assert bool(corpus.downloads) == (corpus.access == "open")
+    by_hand = corpus.name in {"guinea_bissau", "mumtaz", "ravdess"}  # no checksums are known
+    assert bool(corpus.downloads) == (corpus.access == "open" and not by_hand)
     assert corpus.language or "audio" not in task.inputs
+
+
+@every_task
+def test_a_task_whose_samples_have_an_age_or_a_gender_declares_it(task, stand_in):
+    if any(sample.attributes for sample in load(task.name, stand_in(task.name)).samples):
+        assert task.demographics
 
 
 def _speakers(dataset, rows):

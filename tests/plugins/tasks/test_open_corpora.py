@@ -9,12 +9,13 @@ import pandas
 import pytest
 from corpora import identity, linked_copy, load, one, refusal
 
+from harness import CorpusFiles
 from harness.data.folds import digest_folds, make_folds
 from harness.data.loading import load_dataset
 from harness.io.download import members_checksum
 from harness.registry import installed
 
-OPEN = {task.name: task for task, _ in installed().tasks.select("all") if task.corpus.downloads}
+OPEN = {t.name: t for t, _ in installed().tasks.select("all") if t.corpus.access == "open"}
 
 # Samples, groups and fingerprint. If one of these moves, so does every score on that task.
 CORPORA = {
@@ -26,6 +27,13 @@ CORPORA = {
     "depression_mixed": (2821, 2287, "2154abf39cd84ec3178194b5eba11a1a"),
     "depression_severity": (3553, 2909, "1baa9e645c74ecb507d851a2133f762d"),
     "emodb": (535, 10, "23f863b4a78d040a2c47f8373ce8942a"),
+    "ds004504": (65, 65, "e3b9f8a198829531d151b37967e83844"),
+    "ds004504_three": (88, 88, "c924021cf1790685f410284ba78ecf5e"),
+    "mumtaz": (59, 58, "58310bd8cbdd3d0713545ef8a49a3829"),
+    "guinea_bissau": (84, 84, "dedd3702baeb3b2fa68847eb6d2d768c"),
+    "ravdess_six": (288, 24, "c1d8a50f09303e5f0a75e15509ac6e10"),
+    "delhi": (146, 146, "d4a3675a702f8a7ae1e84dfc9e34ebdc"),
+    "ltedi": (3245, 3233, "8ef9606ce7b5d3a09c0edf3f5c774be3"),
 }
 
 # By task, protocol and version. Other folds need a new version, not a new digest here.
@@ -45,23 +53,37 @@ FOLDS = {
     ("depression_severity", "strict", 1): "8f48335fa2e8fb9976093cb20f19ae31",
     ("depression_severity", "published", 1): "8b5bbdcf34005bc46b1b1f7be362f863",
     ("emodb", "published", 1): "d723c36d802a3d11ee852473732c3309",
+    ("ds004504", "strict", 1): "fe3322bb86bbcab92033bc82c8c74d85",
+    ("ds004504", "leaky_windows", 1): "705fe0b37b87a2a89ae0fec452c2fa03",
+    ("ds004504_three", "strict", 1): "eae1c254e643ceae597a68c527d1663d",
+    ("ds004504_three", "leaky_windows", 1): "a9c79ff766d96cc68986f8eb2b8b54c4",
+    ("mumtaz", "strict", 1): "fb3838b80faaea257a53d486fa575f7f",
+    ("mumtaz", "leaky_windows", 1): "895fdf2d03b41687b91f8107c362c500",
+    ("guinea_bissau", "strict", 1): "8be95bbc3a1485135595c71236561682",
+    ("guinea_bissau", "leaky_windows", 1): "0f099697fef162c5585ac2e45dfdb82d",
+    ("ravdess_six", "strict", 1): "8f56099c65d666d7118022c35671e91f",
 }
 
 
-@pytest.mark.parametrize("name", OPEN)
+@pytest.mark.parametrize("name", sorted(OPEN.keys() - {"ravdess"}))  # its data is not at hand
 def test_the_counts_the_fingerprint_and_the_folds_never_move(name, real_data):
     task = OPEN[name]
-    assert not any(protocol.options for protocol in task.protocols)  # so one dataset serves all
     dataset = load(name, real_data(task.corpus.name))
     assert not dataset.synthetic
     assert (len(dataset), len(set(dataset.groups)), dataset.fingerprint) == CORPORA[name]
     for protocol in task.protocols:
-        assert protocol.fingerprint == dataset.fingerprint
-        folds = digest_folds(dataset, make_folds(dataset, protocol))
-        assert folds == FOLDS[name, protocol.name, protocol.version]
+        own = (
+            load(name, real_data(task.corpus.name), protocol.name) if protocol.options else dataset
+        )
+        assert protocol.fingerprint == own.fingerprint
+        if protocol.name != "external":
+            folds = digest_folds(own, make_folds(own, protocol))
+            assert folds == FOLDS[name, protocol.name, protocol.version]
 
 
-@pytest.mark.parametrize("name", ["bonn", "depression_mixed", "depression_severity", "emodb"])
+@pytest.mark.parametrize(
+    "name", ["bonn", "depression_mixed", "depression_severity", "emodb", "delhi", "ltedi"]
+)
 def test_the_pinned_checksums_are_those_of_the_corpus(name, real_data):
     for item in OPEN[name].corpus.downloads:
         if item.members:
@@ -71,6 +93,13 @@ def test_the_pinned_checksums_are_those_of_the_corpus(name, real_data):
         else:
             content = one(real_data(name), item.file_name).read_bytes()
             assert hashlib.sha256(content).hexdigest() == item.sha256
+
+
+def test_the_pinned_checksums_are_those_of_ds004504(real_data):
+    chunks, table = OPEN["ds004504"].corpus.downloads
+    assert members_checksum(real_data("ds004504"), chunks.members) == chunks.sha256
+    [file] = CorpusFiles(real_data("ds004504")).find(table.file_name)
+    assert hashlib.sha256(file.path.read_bytes()).hexdigest() == table.sha256
 
 
 def test_depression_mixed_is_the_same_under_every_style_of_user_name(real_data, tmp_path):

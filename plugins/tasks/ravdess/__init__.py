@@ -1,0 +1,56 @@
+"""RAVDESS: 24 actors say two English sentences with eight emotions."""
+
+from harness import Corpus, Protocol, Target, TaskSpec, hookimpl
+
+# In the order of their codes, and under EmoDB's names where it has them.
+EMOTIONS = ("neutral", "calm", "happiness", "sadness", "anger", "fear", "disgust", "surprise")
+COUNTS = dict.fromkeys(EMOTIONS, 192) | {"neutral": 96}
+SIX_COUNTS = {emotion: 48 for emotion in EMOTIONS if emotion not in ("calm", "surprise")}
+
+RAVDESS = Corpus(
+    name="ravdess",
+    title="RAVDESS",
+    access="open",
+    citation=(
+        "Livingstone and Russo 2018. The Ryerson Audio-Visual Database of Emotional Speech and "
+        "Song (RAVDESS). PLoS ONE 13(5), e0196391."
+    ),
+    terms="CC BY-NC-SA 4.0: not for commercial use.",
+    obtain="Its audio-only speech archive is at https://zenodo.org/record/1188976.",
+    language="en",
+    stand_in=f"{__name__}.stand_in:write",
+)
+
+
+@hookimpl
+def bench_tasks() -> list[TaskSpec]:
+    # No fingerprint: the loader has met only the clips of `ravdess_six`.
+    strict = Protocol(
+        name="strict",
+        summary="stratified 5-fold by actor",
+        scheme="k_fold",
+        n_samples=sum(COUNTS.values()),
+    )
+    eight = TaskSpec(
+        name="ravdess",
+        summary="Eight acted emotions from a spoken English sentence",
+        corpus=RAVDESS,
+        inputs=("audio",),
+        target=Target(name="emotion", classes=EMOTIONS),
+        main_metric="uar",
+        protocols=(strict,),
+        loader=f"{__name__}.loader:load",
+        demographics=True,
+    )
+    six = eight.replace(
+        name="ravdess_six",
+        summary="The six emotions that RAVDESS shares with EmoDB, strongly acted",
+        target=Target(name="emotion", classes=tuple(SIX_COUNTS)),
+        protocols=(
+            strict.replace(
+                n_samples=sum(SIX_COUNTS.values()), fingerprint="c1d8a50f09303e5f0a75e15509ac6e10"
+            ),
+        ),
+        options={"only_six": True},
+    )
+    return [eight, six]
