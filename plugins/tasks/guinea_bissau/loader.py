@@ -83,7 +83,7 @@ def _recording(cells: Mapping[str, str]) -> dict[str, float]:
     start, seconds = cells["starttime"], cells["recordedperiod"]
     try:
         day = datetime.strptime(start, "%d/%m/%Y %H:%M")
-        return {**recording_date(day), "duration": float(seconds)}
+        return {**recording_date(day), "duration": int(seconds)}
     except ValueError:
         raise BenchError(
             f"its startTime and recordedPeriod in {TABLE_NAME} are {start!r} and {seconds!r}, "

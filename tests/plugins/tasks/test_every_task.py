@@ -17,6 +17,7 @@ def test_the_stand_in_is_marked_and_splits_under_every_protocol_without_a_leak(t
     assert task.protocol().grouped
     for protocol in task.protocols:
         dataset = load(task.name, stand_in(task.name), protocol.name)
+        assert task.demographics or not any(sample.attributes for sample in dataset.samples)
         assert all(sample.synthetic for sample in dataset.samples)
         if protocol.name == "external":
             assert {sample.split for sample in dataset.samples} == {"test"}
@@ -37,12 +38,6 @@ def test_the_corpus_says_whose_it_is_and_how_to_get_it(task):
     by_hand = corpus.name in {"guinea_bissau", "mumtaz", "ravdess"}  # no checksums are known
     assert bool(corpus.downloads) == (corpus.access == "open" and not by_hand)
     assert corpus.language or "audio" not in task.inputs
-
-
-@every_task
-def test_a_task_whose_samples_have_an_age_or_a_gender_declares_it(task, stand_in):
-    if any(sample.attributes for sample in load(task.name, stand_in(task.name)).samples):
-        assert task.demographics
 
 
 def _speakers(dataset, rows):
