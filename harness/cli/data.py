@@ -131,7 +131,7 @@ def _load(
         except NoTestSetError as error:
             unavailable.append(error)
         else:
-            _ = prepared.folds  # raises if the corpus cannot be split
+            _ = task.test_only or prepared.folds  # raises if the corpus cannot be split
             usable.append((prepared.protocol, prepared.dataset))
     if not usable:
         raise unavailable[0]

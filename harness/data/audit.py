@@ -101,7 +101,7 @@ def _duplicates(dataset: Dataset) -> list[Duplicate]:
 
 
 def _leak(dataset: Dataset, protocol: Protocol) -> Leak:
-    folds = make_folds(dataset, protocol)
+    folds = [] if dataset.task.test_only else make_folds(dataset, protocol)
     crossed: set[str] = set()
     exposed = 0
     for fold in folds:

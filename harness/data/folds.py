@@ -10,7 +10,7 @@ import numpy as np
 
 from ..digests import digest
 from ..errors import BenchError, Problems, plural
-from ..specs.task import Protocol
+from ..specs.task import Protocol, check_trainable
 from .dataset import Dataset
 
 REGRESSION_STRATA = 4
@@ -36,6 +36,7 @@ def make_folds(dataset: Dataset, protocol: Protocol, *, develop: bool = False) -
     To `develop` a model, each fold's test part is dropped and its validation part is scored. A new
     validation part is then cut from train, so that nothing is scored on what the model has seen.
     """
+    check_trainable(dataset.task)
     folds = []
     official = _rows_in_split(dataset, "validation")
     has_official = protocol.scheme == "official_split" and len(official) > 0

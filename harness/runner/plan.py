@@ -10,7 +10,7 @@ from ..errors import BenchError, UnavailableError, unknown
 from ..registry import Selection
 from ..specs.checkpoint import Checkpoint
 from ..specs.model import ModelSpec, Values, merge
-from ..specs.task import TaskSpec
+from ..specs.task import TaskSpec, check_trainable
 from ..transcription.choose import choose_transcripts
 from .config import RunConfig
 from .planned import PlannedRun, needs_transcripts, plan_run
@@ -153,6 +153,7 @@ def _compatible(
     """The models that can run on the task. The others are added to the plan's `skipped`."""
     (task, task_named), protocol, found = selected, None, []
     with plan.skipping(BenchError, task.name, None, unless=task_named):
+        check_trainable(task)
         protocol = task.protocol(config.protocol)
     for model, named in models if protocol else ():
         with plan.skipping(IncompatibleError, task.name, model.name, unless=task_named and named):

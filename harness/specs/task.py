@@ -5,7 +5,7 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, ValidationError, model_validator
 
-from ..errors import BenchError, unknown
+from ..errors import BenchError, UnavailableError, unknown
 from .base import Frozen, Implementation, Name, ProtocolName, Spec, TargetKind
 from .download import Download
 from .params import Params
@@ -200,6 +200,8 @@ class TaskSpec(Spec):
     infer_groups
         Whether copies, and samples with the same speaker or dialogue, are kept together as well
         as those that the loader gives one `group` or `tie`.
+    test_only
+        Whether it has nothing to train on, and only tests models that were fitted on another task.
     caveats
         A few words each, which are stored with its runs and shown beside their scores.
 
@@ -221,6 +223,7 @@ class TaskSpec(Spec):
     params: type[Params] = Params
     demographics: bool = False
     infer_groups: bool = True
+    test_only: bool = False
     caveats: tuple[str, ...] = ()
 
     @model_validator(mode="after")
@@ -266,3 +269,11 @@ class TaskSpec(Spec):
             raise BenchError(
                 f"{name!r} cannot name a protocol: a task's parameter is a number or one word."
             ) from error
+
+
+def check_trainable(task: TaskSpec) -> None:
+    if task.test_only:
+        raise UnavailableError(
+            f"{task.name} is a test set only, with nothing to train on. Fit on another task, and "
+            f"score here with `--test-on {task.name}`."
+        )

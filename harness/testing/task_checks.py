@@ -66,7 +66,9 @@ def loads_and_splits(task: TaskSpec) -> None:
                 )
             _check_inputs(samples)
             _check_origins(samples, folder)
-            make_folds(load_dataset(task, protocol, folder), protocol)
+            dataset = load_dataset(task, protocol, folder)
+            if not task.test_only:
+                make_folds(dataset, protocol)
 
 
 def reads_the_same_anywhere(task: TaskSpec) -> None:

@@ -41,5 +41,6 @@ def bench_tasks() -> list[TaskSpec]:
         main_metric="uar",
         protocols=(external_test(sum(COUNTS.values()), "d4a3675a702f8a7ae1e84dfc9e34ebdc"),),
         loader=f"{__name__}.loader:load",
+        test_only=True,
     )
     return [task]

@@ -45,5 +45,6 @@ def bench_tasks() -> list[TaskSpec]:
         main_metric="uar",
         protocols=(external_test(sum(COUNTS.values()), "8ef9606ce7b5d3a09c0edf3f5c774be3"),),
         loader=f"{__name__}.loader:load",
+        test_only=True,
     )
     return [task]

@@ -19,7 +19,7 @@ def test_the_stand_in_is_marked_and_splits_under_every_protocol_without_a_leak(t
         dataset = load(task.name, stand_in(task.name), protocol.name)
         assert task.demographics or not any(sample.attributes for sample in dataset.samples)
         assert all(sample.synthetic for sample in dataset.samples)
-        if protocol.name == "external":
+        if task.test_only:
             assert {sample.split for sample in dataset.samples} == {"test"}
             continue
         for fold in [*make_folds(dataset, protocol), *make_folds(dataset, protocol, develop=True)]:

@@ -3,6 +3,16 @@
 from corpora import edit, load, one, refusal
 from scipy.io import savemat
 
+from harness.cli import main
+
+
+def test_a_test_set_is_checked_and_audited_but_never_trained_on(stand_in, capsys):
+    data = ["--data", str(stand_in("delhi"))]
+    assert main(["data", "check", "delhi", *data]) == main(["data", "audit", "delhi", *data]) == 0
+    for command in (["run", "--model", "majority", "--task"], ["data", "splits"]):
+        assert main([*command, "delhi", *data]) == 2
+        assert "delhi is a test set only" in capsys.readouterr().err
+
 
 def test_copies_count_once_in_delhi_and_are_one_group_in_ltedi(stand_in):
     delhi, ltedi = (load(name, stand_in(name)) for name in ("delhi", "ltedi"))

@@ -76,7 +76,7 @@ def test_the_counts_the_fingerprint_and_the_folds_never_move(name, real_data):
             load(name, real_data(task.corpus.name), protocol.name) if protocol.options else dataset
         )
         assert protocol.fingerprint == own.fingerprint
-        if protocol.name != "external":
+        if not task.test_only:
             folds = digest_folds(own, make_folds(own, protocol))
             assert folds == FOLDS[name, protocol.name, protocol.version]
 
