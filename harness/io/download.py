@@ -66,6 +66,8 @@ def _fetch(item: Download, path: Path) -> None:
 
 
 def _verify(item: Download, path: Path) -> None:
+    if item.sha256 is None:
+        return
     if item.members is None:
         found = _sha256(path)
     else:

@@ -14,7 +14,8 @@ class Download:
     file_name
         Its name in the corpus's folder.
     sha256
-        The SHA-256 of its bytes, in hexadecimal.
+        The SHA-256 of its bytes, in hexadecimal. None if the address names a commit and the
+        protocols' `fingerprint` or `n_samples` check the contents instead.
     members
         For an archive that its host may repack: a pattern as for `CorpusFiles.find`. `sha256` is
         then the `members_checksum` of the matching files.
@@ -26,5 +27,5 @@ class Download:
 
     url: str
     file_name: str
-    sha256: str
+    sha256: str | None
     members: str | None = None

@@ -1,6 +1,6 @@
 """Resting EEG of people with epilepsy and of controls, from a consumer headset in Guinea-Bissau."""
 
-from harness import Corpus, Target, TaskSpec, hookimpl
+from harness import Corpus, Download, Target, TaskSpec, hookimpl
 
 from ..protocols import resting_protocols
 
@@ -14,6 +14,20 @@ GUINEA_BISSAU = Corpus(
     citation="van Hees et al. 2018. Zenodo, record 1252141.",
     terms="CC BY 4.0.",
     obtain=f"Its signals and {TABLE_NAME} are at https://zenodo.org/records/1252141.",
+    downloads=(
+        Download(
+            "https://codeload.github.com/SatvikTripathi/epilepsy-detection-using-ML/tar.gz/"
+            "03f1ec04f2fd47999b99de0905c98f05de7c5821",
+            "signals.tar.gz",
+            sha256=None,
+        ),
+        Download(
+            "https://raw.githubusercontent.com/StaniszewskiA/ml4neuro_project/"
+            f"3262e535bb73f4bf452149b90d129ae6ddbcccfc/src/notebooks/DATASET/{TABLE_NAME}",
+            TABLE_NAME,
+            "26859d25f379d2c191a8c41f4e2e7726655c0b83115b431a4ed657856c15d311",
+        ),
+    ),
     stand_in=f"{__name__}.stand_in:write",
 )
 

@@ -21,9 +21,9 @@ from harness import (
 
 from ..eeg import RESTING_SECONDS, first_minute, in_windows, parsing, recording_date
 from ..reading import check_counts, corpus_not_found, required_file
-from . import COUNTS, GUINEA_BISSAU, TABLE_NAME
+from . import COUNTS, TABLE_NAME
 
-ADVICE = f"{GUINEA_BISSAU.obtain} Register their folder with `bench data add guinea_bissau PATH`."
+ADVICE = "`bench data fetch guinea_bissau` downloads the whole corpus."
 
 SIGNALS = r"signal-(?P<id>\d+)\.csv"  # the Nigerian files of the same release have two numbers
 COLUMNS = {"subject.id", "group", "eyes.condition", "recordedperiod", "starttime"}

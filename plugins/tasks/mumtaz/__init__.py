@@ -1,6 +1,6 @@
 """Mumtaz 2016: resting EEG of people with major depressive disorder, and of controls."""
 
-from harness import Corpus, Target, TaskSpec, hookimpl
+from harness import Corpus, Download, Target, TaskSpec, hookimpl
 
 from ..protocols import resting_protocols
 
@@ -13,6 +13,14 @@ MUMTAZ = Corpus(
     citation="Mumtaz 2016. MDD patients and healthy controls EEG data (new). figshare, version 2.",
     terms="CC BY 4.0.",
     obtain="Its EDF files are at https://doi.org/10.6084/m9.figshare.4244171.v2.",
+    downloads=(
+        Download(
+            "https://codeload.github.com/vedarthv/GNN_EEG/tar.gz/"
+            "e690db0f472a417c8a66deb09aa24c629b487d90",
+            "mumtaz.tar.gz",
+            sha256=None,
+        ),
+    ),
     stand_in=f"{__name__}.stand_in:write",
 )
 

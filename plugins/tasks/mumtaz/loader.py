@@ -8,9 +8,9 @@ from harness import SYNTHETIC_MARK, BenchError, CorpusFile, CorpusFiles, Problem
 
 from ..eeg import SCALP_CHANNELS, first_minute, in_windows, parsing, recording_date, without_copies
 from ..reading import check_counts, corpus_not_found
-from . import COUNTS, MUMTAZ
+from . import COUNTS
 
-ADVICE = f"{MUMTAZ.obtain} Register their folder with `bench data add mumtaz PATH`."
+ADVICE = "`bench data fetch mumtaz` downloads the whole corpus."
 
 EYES_OPEN = r"(?:\d+_)?(?P<group>H|MDD)[ _]*S(?P<number>\d+)[ _]*EO\.edf"
 GROUPS = {"H": "control", "MDD": "depression"}  # numbers restart in each

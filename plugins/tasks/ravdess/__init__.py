@@ -1,6 +1,6 @@
 """RAVDESS: 24 actors say two English sentences with eight emotions."""
 
-from harness import Corpus, Protocol, Target, TaskSpec, hookimpl
+from harness import Corpus, Download, Protocol, Target, TaskSpec, hookimpl
 
 # In the order of their codes, and under EmoDB's names where it has them.
 EMOTIONS = ("neutral", "calm", "happiness", "sadness", "anger", "fear", "disgust", "surprise")
@@ -18,6 +18,14 @@ RAVDESS = Corpus(
     terms="CC BY-NC-SA 4.0: not for commercial use.",
     obtain="Its audio-only speech archive is at https://zenodo.org/record/1188976.",
     language="en",
+    downloads=(
+        Download(
+            "https://codeload.github.com/ZenvilleErasmus/RAVDESS-emotions-speech-audio-only/"
+            "tar.gz/29dc10e08b419f805a29c691c4dbc03da0b2b43e",
+            "ravdess.tar.gz",
+            sha256=None,
+        ),
+    ),
     stand_in=f"{__name__}.stand_in:write",
 )
 

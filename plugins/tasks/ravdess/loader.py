@@ -16,9 +16,9 @@ from harness import (
 )
 
 from ..reading import AUDIO, check_counts, corpus_not_found
-from . import COUNTS, EMOTIONS, RAVDESS, SIX_COUNTS
+from . import COUNTS, EMOTIONS, SIX_COUNTS
 
-ADVICE = f"{RAVDESS.obtain} Register it with `bench data add ravdess PATH`."
+ADVICE = "`bench data fetch ravdess` downloads the whole corpus."
 
 CLIP = (
     r"(?P<stem>03-01-0(?P<emotion>[1-8])-0(?P<intensity>[12])-0[12]-0(?P<take>[12])"

@@ -56,6 +56,12 @@ def test_a_download_is_kept_and_then_needs_no_network(table, monkeypatch, capsys
     assert download("posts", [table]) == downloaded("posts") == folder
 
 
+def test_a_download_without_a_checksum_is_kept_only_if_whole(server, table):
+    with pytest.raises(UnavailableError, match="Connection broken"):
+        download("posts", [replace(table, url=f"{server}/cut", sha256=None)])
+    assert (download("posts", [replace(table, sha256=None)]) / "table.csv").read_bytes() == BODY
+
+
 def test_a_terminal_gets_a_progress_bar(table, monkeypatch, capsys):
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     download("posts", [table])
