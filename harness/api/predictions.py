@@ -4,6 +4,7 @@ from collections import Counter
 from typing import Literal
 
 from ..data.dataset import Dataset
+from ..data.manifest.people import NOT_BY_PERSON
 from ..errors import BenchError
 from ..escaping import csv_text
 from ..importing.splits import ID_PREFIX, file_and_row
@@ -29,10 +30,10 @@ def find_run(word: str, data: PreparedTask, store: Store) -> Run:
 
 def predictions_csv(run: Run, dataset: Dataset, by: Literal["sample", "person"] | None) -> str:
     """A line for each seed and each sample or person, in the corpus's order."""
-    if by == "person" and not run.record.n_people:
+    is_one_each = len({*dataset.groups}) == len(dataset) and NOT_BY_PERSON not in run.labels
+    if by == "person" and not (run.record.n_people or is_one_each):
         raise BenchError(
-            "This run is scored by sample: its people are unknown, have one sample each, "
-            "or have several labels."
+            "This run is scored by sample: its people are unknown, or have several labels."
         )
     shown = run.by_sample if by == "sample" else run
     classes, notes = run.record.target.classes, "; ".join(run.labels)

@@ -30,7 +30,7 @@ class EegTable(NamedTuple):
     names: list[str]  # numbers from 1 without a header. Some may repeat, as OpenBCI's "Other" does.
     columns: dict[str, np.ndarray]
     clocks: list[tuple[str, np.ndarray]]  # columns that may hold times; a name may give the unit
-    counters: set[str]  # nameless columns that count samples
+    counters: set[str]  # nameless columns that count samples or mark events
     stated_rate: float | None  # in a line above the numbers, as OpenBCI writes it
     synthetic: bool
 
@@ -67,7 +67,8 @@ def read_table(path: Path, encoding: str | None = None) -> EegTable:
     columns = dict(zip(names, values.T, strict=True))
     clocks = [("seconds", np.unwrap(values[:, column], period=DAY)) for column in times_of_day]
     clocks += [(name, columns[name]) for name in names if is_time(name)]
-    counters = {name for name in {*names} - {*header} if _is_counter(columns[name])}
+    nameless = {name: columns[name] for name in {*names} - {*header}}
+    counters = {name for name, own in nameless.items() if _is_counter(own) or _is_trigger(own)}
     above = (line for number, line in takewhile(lambda item: item[0] not in body, lines.items()))
     rate = next((float(match[1]) for line in above if (match := _STATED_RATE.search(line))), None)
     return EegTable(names, columns, clocks, counters, rate, SYNTHETIC_MARK in text)
@@ -86,6 +87,11 @@ def _numbered(names: list[str], values: np.ndarray) -> list[str]:
 def _is_counter(column: np.ndarray) -> bool:
     """A packet counter wraps around, and skips the packets that were lost."""
     return bool(np.count_nonzero(np.diff(column) == 1) > 0.9 * len(column))
+
+
+def _is_trigger(column: np.ndarray) -> bool:
+    """It holds a few codes, each for a while."""
+    return 0 < np.count_nonzero(np.diff(column)) < len(column) / 4 and len(np.unique(column)) <= 16
 
 
 def _times_of_day(lines: Lines, separator: str | None) -> list[int]:

@@ -18,7 +18,7 @@ _AMPLITUDE_SECONDS = 60  # how many are measured, spread over the recording
 # Ratios of amplitudes. A seizure is up to about ten times as large as EEG at rest.
 _GAP = 5  # separates two groups of recordings
 _OTHER_UNIT = 200  # between two such groups
-_OTHER_UNIT_IN_TEXT = 20  # between plain text and files that state their unit
+_OTHER_UNIT_IN_TEXT = 20  # where either of them states no unit
 
 Mismatches = Iterator[tuple[int, str]]
 
@@ -85,7 +85,8 @@ def _other_units(signals: Sequence[Recording]) -> Mismatches:
     groups = [group.tolist() for group in np.split(order, np.flatnonzero(gaps) + 1)]
     most = min(groups, key=lambda g: (-len(g), abs(np.log(typical(g) / _USUAL_MICROVOLTS))))
     for group in groups:
-        yield from off_scale(group, most, _OTHER_UNIT, "the other recordings")
+        limit = _OTHER_UNIT if known else _OTHER_UNIT_IN_TEXT
+        yield from off_scale(group, most, limit, "the other recordings")
 
 
 def _amplitude(signal: Recording) -> float:

@@ -77,15 +77,19 @@ def test_a_number_is_pooled_too(bench):
     assert (len(people), scored["metrics"]["rmse"]["mean"]) == (30, pytest.approx(error))
 
 
-@pytest.mark.parametrize(
-    "columns", [{"label": lambda n: n % 2}, {"subject": str}, {"subject": None}]
-)
+@pytest.mark.parametrize("columns", [{"label": lambda n: n % 2}, {"subject": None}])
 def test_samples_are_scored_unless_people_have_several_and_one_label(bench, columns):
     study(**columns)
     assert run(bench)["scored_by"] == "sample"
     assert len(predictions(bench)) == len(WHO)
     refusal = bench("predictions", "features_logreg", *STUDY, "--by", "person", status=2)
     assert "scored by sample" in refusal
+
+
+def test_with_one_sample_each_people_are_samples(bench):
+    study(subject=str)
+    assert run(bench)["scored_by"] == "sample"
+    assert predictions(bench, "--by", "person").equals(predictions(bench))
 
 
 def test_the_table_and_the_published_board_are_by_person(bench):

@@ -5,9 +5,11 @@ from typing import get_args
 import numpy as np
 import pytest
 import soundfile
+from opensmile import FeatureLevel
 
 from harness import Checkpoint, join_audio, read_audio
 from harness_plugins.models.backbones import speech
+from harness_plugins.models.features import acoustic
 from harness_plugins.models.features.acoustic import SetName, frame_descriptors, functionals
 
 SIZES = {"eGeMAPSv02": 88, "ComParE_2016": 6373, "IS09": 384, "IS10": 1582, "IS13": 6373}
@@ -23,6 +25,14 @@ def tone(tmp_path):
         return read_audio(path)
 
     return make
+
+
+@pytest.mark.parametrize("level", [FeatureLevel.Functionals, FeatureLevel.LowLevelDescriptors])
+def test_a_long_recording_is_streamed_to_the_same_values(tone, monkeypatch, level):
+    clip = tone(2)
+    whole = acoustic._extract(clip, "eGeMAPSv02", level)
+    monkeypatch.setattr(acoustic, "LONG_SECONDS", 1)
+    np.testing.assert_array_equal(acoustic._extract(clip, "eGeMAPSv02", level), whole)
 
 
 @pytest.mark.parametrize("name", get_args(SetName))

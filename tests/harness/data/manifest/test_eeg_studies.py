@@ -96,6 +96,19 @@ def test_recordings_in_another_unit_are_refused(study, refusal, write, cause):
     assert [line.split(":")[0].strip() for line in lines] == [f"row {n}" for n in (3, 5, 7, 9, 11)]
 
 
+def test_plain_text_in_two_units_is_refused(study, refusal):
+    rows = study(lambda path, n: csv(path, {"Cz": noise(n) * (45 if n % 2 else 1)}))
+    assert "in another unit" in refusal(rows, eeg_rate=64)
+
+
+def test_a_nameless_trigger_is_left_out(study, load):
+    def write(path, n):
+        np.savetxt(path := path.with_suffix(".txt"), np.c_[noise(n), np.arange(128) // 16 % 2 * 5])
+        return path
+
+    assert "Channels: 1. Left out: 2." in load(study(write), eeg_rate=64)[1]
+
+
 def test_one_unit_needs_no_name(study, load):
     load(study(lambda path, n: edf(path, {"Cz": noise(n)}, unit="")))
     _, notes = load(study(lambda p, n: (edf, csv)[n % 2](p, {"Cz": noise(n)})), eeg_rate=64)
