@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from ..digests import digest, digest_bytes
 from ..errors import BenchError
+from .eeg_channels import find_channels
 
 _PASSBAND = 0.9  # the share of the bandwidth that `band_limited` leaves as it is
 
@@ -65,6 +66,27 @@ class Signal:
         """The part from `start` to `end`, in seconds."""
         values = self.values[:, slice(*self._points(start, end))]
         return self._like(values, self.bandwidth)
+
+    def with_channels(self, channels: Sequence[str]) -> "Signal":
+        """These channels, in this order. Old and new electrode names match, as T3 and T7 do.
+
+        Parameters
+        ----------
+        channels
+            Their names, in any letter case.
+
+        Examples
+        --------
+        >>> signal = Signal([[0, 1], [2, 3]], rate=256, channels=["Cz", "T3"])
+        >>> signal.with_channels(["T7", "CZ"]).values.tolist()
+        [[2.0, 3.0], [0.0, 1.0]]
+        """
+        rows = find_channels(self.channels, channels)
+        if rows == [*range(len(self.channels))]:
+            return self
+        signal = self._like(self.values[rows], self.bandwidth)
+        signal.channels = tuple(self.channels[row] for row in rows)
+        return signal
 
     def band_limited(self, hz: float) -> "Signal":
         """Remove all from `hz` up. The response falls smoothly over the tenth below it.

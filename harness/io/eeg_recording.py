@@ -10,6 +10,7 @@ import numpy as np
 
 from ..errors import BenchError
 from .eeg import Signal, checked, low_pass
+from .eeg_channels import common_names
 from .scratch import ScratchArray, set_aside
 
 MAX_VALUES = 250_000_000  # channels × time points: 2 GB in memory
@@ -42,7 +43,8 @@ class Recording(Signal):
         self.acquisition = acquisition
         self.rate = float(acquisition.rate)
         self.synthetic = acquisition.synthetic
-        self.channels = acquisition.channels
+        recorded = *acquisition.channels, *acquisition.left_out
+        self.channels = tuple(common_names(acquisition.channels, recorded))
         self._values = set_aside(checked(values), reread)
         self._reread = reread
         self._cut_from: tuple[Recording, float, float] | None = None
