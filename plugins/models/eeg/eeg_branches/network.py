@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 from ...blocks.fusion import GatedMultimodalUnit
 from ...blocks.windows import mean_over_windows
@@ -101,8 +102,12 @@ def _branch(sizes: Sizes, channels: int, rate: float, dropout: float) -> nn.Sequ
     width, stride = (max(1, int(rate * s)) for s in (sizes.filter_seconds, sizes.stride_seconds))
     # ceil_mode keeps the end of the signal, and lets a short one through.
     return nn.Sequential(
-        _convolution(channels, 64, width, stride),
-        nn.MaxPool1d(sizes.first_pool, ceil_mode=True),
+        nn.Sequential(_ChannelsLastConv1d(channels, 64, width, stride), nn.BatchNorm2d(64)),
+        nn.Sequential(
+            nn.MaxPool2d((1, sizes.first_pool), ceil_mode=True),
+            nn.ReLU(),  # it commutes with the maximum, and has fewer values to read after it
+            _Sequence(),
+        ),
         nn.Dropout(dropout),
         _convolution(64, 128, sizes.later_filter),
         _convolution(128, 128, sizes.later_filter),
@@ -111,9 +116,31 @@ def _branch(sizes: Sizes, channels: int, rate: float, dropout: float) -> nn.Sequ
     )
 
 
-def _convolution(channels: int, filters: int, width: int, stride: int = 1) -> nn.Sequential:
+def _convolution(channels: int, filters: int, width: int) -> nn.Sequential:
     return nn.Sequential(
-        nn.Conv1d(channels, filters, width, stride, padding=width // 2, bias=False),
+        nn.Conv1d(channels, filters, width, padding=width // 2, bias=False),
         nn.BatchNorm1d(filters),
         nn.ReLU(),
     )
+
+
+class _ChannelsLastConv1d(nn.Conv1d):
+    """On a CPU, pooling and batch norm are several times faster in the channels-last layout.
+
+    Only images have that layout, so the output is an image of one row: (batch, filters, 1, time).
+    """
+
+    def __init__(self, channels: int, filters: int, width: int, stride: int) -> None:
+        super().__init__(channels, filters, width, stride, bias=False)
+
+    def forward(self, signal: Tensor) -> Tensor:
+        row = signal[:, :, None].to(memory_format=torch.channels_last)
+        stride, padding = (1, *self.stride), (0, self.kernel_size[0] // 2)
+        return functional.conv2d(row, self.weight[:, :, None], stride=stride, padding=padding)
+
+
+class _Sequence(nn.Module):
+    """From an image of one row back to (batch, filters, time), in the usual layout."""
+
+    def forward(self, row: Tensor) -> Tensor:
+        return row[:, :, 0].contiguous()
