@@ -17,6 +17,8 @@ MODELS = {
 }
 CLASSICAL = [name for name in MODELS if "classical" in reference(MODELS[name].implementation)]
 NETWORKS = ["eeg_cnn", "eeg_multimodal", "eeg_cnn3", "eeg_cnn13", "eeg_bilstm"]
+NETWORKS += ["eegnet", "shallow_convnet"]
+CLASSICAL += ["bandpower_logreg", "riemann_logreg"]
 
 pytestmark = pytest.mark.filterwarnings("ignore:Level value of")  # PyWavelets, on a short signal
 
@@ -63,6 +65,28 @@ def test_a_network_reads_a_signal_to_its_end_however_long(name):
     changed = replace(long, columns={"eeg": [Signal(late_seizure, signal.rate)]})
     assert (trial.predict(long.inputs, model) != trial.predict(changed.inputs, model)).all()
     trial.predict(recordings(trial, range(3), seconds=0.03).inputs, model)  # checks its output
+
+
+@pytest.mark.parametrize("name", [*NETWORKS, "spectral_svm", "bandpower_logreg", "riemann_logreg"])
+def test_every_family_applies_the_shared_preprocessing(name):
+    """What all channels have in common is gone, and a window is as long as it was told to be."""
+    trial = Trial(MODELS[name], reference="average", window_seconds=1, lowpass=40, notch=50)
+    model, test = fitted(trial), recordings(trial, [0], seconds=3)
+    values = test.eeg[0].values
+
+    def predict(values, model=model):
+        return trial.predict(replace(test, columns={"eeg": [Signal(values, 100)]}).inputs, model)
+
+    common = np.random.default_rng(0).normal(0, 1e-4, values.shape[1])
+    assert predict(values + common) == pytest.approx(predict(values), abs=1e-5)
+    longer = fitted(Trial(MODELS[name], **{**trial.overrides, "window_seconds": 2}))
+    assert (predict(values, longer) != predict(values)).any()
+
+
+def test_only_the_steps_that_a_preset_takes_are_stored():
+    assert MODELS["spectral_svm"].resolve().stored().keys() == {"features", "pca", "c"}
+    assert MODELS["spectral_svm"].resolve(overrides={"notch": 50}).stored()["notch"] == 50
+    assert MODELS["eegnet"].resolve(overrides={"highpass": None}).stored()["highpass"] is None
 
 
 def test_the_grid_is_searched_on_the_validation_part_and_refitted_on_both():

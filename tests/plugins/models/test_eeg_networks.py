@@ -2,12 +2,14 @@ import numpy as np
 import pytest
 import torch
 from torch import nn
+from torch.nn import functional
 
 from harness import Signal
 from harness.registry import installed
 from harness_plugins.models.blocks.windows import mean_over_windows
 from harness_plugins.models.eeg.eeg_bilstm.model import frequency_and_entropy
 from harness_plugins.models.eeg.eeg_branches.network import Branches, MultimodalNetwork
+from harness_plugins.models.eeg.eeg_compact.network import EegNet, ShallowConvNet, Shape
 from harness_plugins.models.eeg.eeg_convnet.network import ConvNet
 
 BONN_RATE, BONN_LENGTH = 173.61, 4097
@@ -96,3 +98,42 @@ def test_instantaneous_frequency_and_spectral_entropy_follow_a_tone():
     entropy = (np.log(6) / 3 + 2 / 3 * np.log(3 / 2)) / np.log(51)
     assert frames.shape == (7, 2)
     assert frames[[0, -1]] == pytest.approx(np.array([[10, entropy], [30, entropy]]))
+
+
+@torch.no_grad()
+def test_a_branch_computes_what_plain_layers_do():
+    (branch,) = Branches(["small"], 3, 500, 100, dropout=0).branches
+    (convolution, norm), windows = branch[0], torch.randn(4, 3, 500)
+    nn.init.normal_(norm.weight)
+    filtered = functional.conv1d(windows, convolution.weight, stride=6, padding=25)
+    normal = functional.batch_norm(filtered, None, None, norm.weight, norm.bias, training=True)
+    expected = functional.max_pool1d(normal.relu(), 8, ceil_mode=True)
+    torch.testing.assert_close(branch[:2](windows), expected)
+
+
+def weights(network):
+    return sum(parameter.numel() for parameter in network.parameters())
+
+
+def test_the_compact_networks_have_the_sizes_of_braindecodes():
+    """Counted in braindecode 1.8.1, whose shallow ConvNet has 40 more: the temporal biases."""
+    assert weights(EegNet(params_of("eegnet"), Shape(64, 128, 128, 2))) == 2258
+    assert weights(ShallowConvNet(params_of("shallow_convnet"), Shape(22, 1000, 250, 4))) == 46044
+
+
+@torch.no_grad()
+def test_the_shallow_convnets_one_convolution_is_its_two_in_turn():
+    network = ShallowConvNet(params_of("shallow_convnet"), Shape(3, 200, 250, 2)).eval()
+    windows = torch.randn(2, 3, 200)
+    sources = network.norm(network.spatial(network.temporal(windows[:, None]))[:, :, 0])
+    expected = network.output(functional.avg_pool1d(sources**2, 75, 15).log().flatten(1))
+    torch.testing.assert_close(network(windows), expected)
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"), [("eegnet", EegNet), ("shallow_convnet", ShallowConvNet)]
+)
+def test_the_compact_networks_read_a_window_of_any_shape(name, kind):
+    for channels, points, rate in [(1, 2, 1), (1, 3, 128), (2, 31, 95), (19, 694, 173.61)]:
+        network = kind(params_of(name), Shape(channels, points, rate, 3))
+        assert network(torch.randn(2, channels, points)).shape == (2, 3)

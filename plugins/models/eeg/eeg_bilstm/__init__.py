@@ -4,8 +4,10 @@ from pydantic import PositiveFloat, PositiveInt
 
 from harness import ModelSpec, Recipe, hookimpl
 
+from ..preprocessing import EegRecipe
 
-class BiLstmParams(Recipe):
+
+class BiLstmParams(EegRecipe):
     frame_seconds: PositiveFloat = 1
     width: PositiveInt = 100  # in each direction
 

@@ -4,16 +4,17 @@ from typing import Literal
 
 from pydantic import Field, PositiveFloat, PositiveInt
 
-from harness import Checkpoint, ModelSpec, Range, Recipe, hookimpl
+from harness import Checkpoint, ModelSpec, Range, hookimpl
 
 from ...backbones.image_params import ImageEncoderParams
+from ..preprocessing import EegRecipe
 
 
-class BranchesParams(Recipe):
+class BranchesParams(EegRecipe):
     branches: tuple[Literal["small", "large"], ...] = Field(
         default=("small", "large"), min_length=1
     )
-    window_seconds: PositiveFloat = 30  # at most
+    window_seconds: PositiveFloat | None = 30  # at most
     dropout: float = Field(default=0.5, ge=0, lt=1)
 
 

@@ -13,7 +13,7 @@ B = TypeVar("B", bound=BranchesParams)
 
 class BranchesModel(NetworkModel[B]):
     def prepare(self, train: Examples) -> None:
-        self.raw = RawEeg(train.eeg, self.params.window_seconds)
+        self.raw = RawEeg(train.eeg, self.params)
 
     def encode(self, inputs: Inputs) -> Columns:
         return {"windows": Padded(self.raw(inputs.eeg))}

@@ -19,7 +19,7 @@ from sklearn.svm import SVC, SVR
 from harness import EstimatorModel, Examples, Inputs, Params, Signal, cached_features
 
 from ...estimators import on_standardised_targets
-from ...features.raw_eeg import Layout
+from ...features.raw_eeg import Layout, live_windows
 from . import params as kinds
 from .scattering import log_scattering
 from .spectral import band_statistics, log_spectrum
@@ -80,7 +80,7 @@ class ClassicalModel(EstimatorModel[kinds.ClassicalParams]):
 
     def fit(self, train: Examples, validation: Examples) -> None:
         signals, settings = (train + validation).eeg, self.params.features
-        self.layout = Layout(signals)
+        self.layout = Layout(signals, self.params)
         self.split = np.split(np.arange(len(signals)), [len(train)])
         if isinstance(settings, kinds.WaveletClusters):
             self.extract = ClusterShares(settings, self.layout(signals), self.context.seed)
@@ -91,7 +91,12 @@ class ClassicalModel(EstimatorModel[kinds.ClassicalParams]):
             super().fit(train, validation)
 
     def features(self, inputs: Inputs) -> np.ndarray:
-        return self.extract(self.layout(inputs.eeg))
+        """With windows, a recording's features are the mean of its windows'."""
+        signals, seconds = self.layout(inputs.eeg), self.params.window_seconds
+        if seconds is None:
+            return self.extract(signals)
+        cut = ([Signal(each, s.rate) for each in live_windows(s, seconds)] for s in signals)
+        return np.stack([self.extract(windows).mean(axis=0) for windows in cut])
 
     def classifier(self) -> BaseEstimator:
         return self._pipeline(ESTIMATORS[type(self.params)].classifier, "accuracy")

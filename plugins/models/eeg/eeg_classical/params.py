@@ -7,6 +7,8 @@ from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 
 from harness import Params
 
+from ..preprocessing import Preprocessing
+
 Band = Literal["delta", "theta", "alpha", "beta", "gamma"]
 Statistic = Literal[
     "magnitude",
@@ -77,7 +79,7 @@ class PermutationEntropy(Params):
     orders: tuple[Annotated[int, Field(ge=2, le=10)], ...] = Field(default=(3, 4), min_length=1)
 
 
-class ClassicalParams(Params):
+class ClassicalParams(Preprocessing):
     features: (
         Spectrum
         | Scattering

@@ -2,15 +2,17 @@
 
 from pydantic import Field, PositiveFloat, PositiveInt
 
-from harness import ModelSpec, Recipe, hookimpl
+from harness import ModelSpec, hookimpl
+
+from ..preprocessing import EegRecipe
 
 
-class ConvNetParams(Recipe):
+class ConvNetParams(EegRecipe):
     blocks: tuple[tuple[PositiveInt, PositiveInt], ...]  # how many filters, and how many points
     dense: tuple[PositiveInt, ...]  # the hidden layers
     batch_norm: bool
     dropout: float = Field(ge=0, lt=1)  # in each block
-    window_seconds: PositiveFloat  # at most
+    window_seconds: PositiveFloat | None  # at most
 
 
 def _baseline(name: str, summary: str, source: str, note: str, **sizes: object) -> ModelSpec:

@@ -7,7 +7,7 @@ from .network import ConvNet
 
 class ConvNetModel(NetworkModel[ConvNetParams]):
     def prepare(self, train: Examples) -> None:
-        self.raw = RawEeg(train.eeg, self.params.window_seconds)
+        self.raw = RawEeg(train.eeg, self.params)
 
     def encode(self, inputs: Inputs) -> Columns:
         return {"windows": Padded(self.raw(inputs.eeg))}

@@ -1,0 +1,53 @@
+"""The usual baselines of resting EEG: power and covariance in five bands, window by window."""
+
+from pydantic import Field, PositiveFloat
+
+from harness import ModelSpec, Range, hookimpl
+
+from ..preprocessing import Preprocessing
+
+
+class BandParams(Preprocessing):
+    window_seconds: PositiveFloat | None = 4
+    # In Hz. Each band runs from one edge up to the next; the last stops short of the mains.
+    band_edges: tuple[PositiveFloat, ...] = Field(default=(0.5, 4, 8, 13, 30, 45), min_length=3)
+    c: PositiveFloat = 0.1  # the inverse of the L2 penalty
+
+
+class RiemannParams(BandParams):
+    shrinkage: float = Field(default=0.01, gt=0, le=1)  # towards a multiple of the identity
+
+
+BAND_POWER = ModelSpec(
+    name="bandpower_logreg",
+    summary="Each channel's log relative power in five bands, under logistic regression",
+    implementation=f"{__name__}.model:BandPowerModel",
+    inputs=("eeg",),
+    params=BandParams,
+    ranges={"c": Range(1e-3, 100, log=True), "window_seconds": (2, 4, 8)},
+    notes=(
+        "Power is that of a Hann window's periodogram. A band is left out if it lies above half "
+        "the sampling rate or outside the filters' passband.",
+        "Features are standardised, and classes weigh the same. Regression is by ridge.",
+    ),
+    deterministic=True,
+)
+RIEMANN = BAND_POWER.replace(
+    name="riemann_logreg",
+    summary="Each band's covariance in tangent space, and band power, under logistic regression",
+    implementation=f"{__name__}.riemann:RiemannModel",
+    params=RiemannParams,
+    citation="Barachant et al. 2012, through pyRiemann",
+    notes=(
+        *BAND_POWER.notes,
+        "Covariances are shrunk, as an average reference or a flat channel makes them singular.",
+        "A band's tangent space lies at the Riemannian mean of the training recordings' mean "
+        "covariances.",
+        "The number of features grows with the square of the number of channels.",
+    ),
+)
+
+
+@hookimpl
+def bench_models() -> list[ModelSpec]:
+    return [BAND_POWER, RIEMANN]
