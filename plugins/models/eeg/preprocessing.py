@@ -7,7 +7,7 @@ from pydantic import PositiveFloat, model_validator
 from harness import Params, Recipe
 
 
-class Preprocessing(Params):
+class Filtering(Params):
     """What a model does to each recording by itself, in this order. None leaves a step out."""
 
     max_rate: PositiveFloat | None = None  # in Hz, as are the next three
@@ -15,7 +15,6 @@ class Preprocessing(Params):
     lowpass: PositiveFloat | None = None
     notch: PositiveFloat | None = None  # the mains frequency; its harmonics go too
     reference: Literal["average"] | None = None
-    window_seconds: PositiveFloat | None = None
 
     @model_validator(mode="after")
     def _check_passband(self) -> Self:
@@ -25,9 +24,18 @@ class Preprocessing(Params):
 
     def stored(self) -> dict[str, Any]:
         """Unused steps are not stored, so a new kind of step outdates no published row."""
-        fields = type(self).model_fields
-        unused = {name for name in Preprocessing.model_fields if fields[name].default is None}
+        fields = type(self).model_fields.items()
+        unused = {name for name, field in fields if field.default is None} & STEPS
         return {name: value for name, value in self if value is not None or name not in unused}
+
+
+class Preprocessing(Filtering):
+    """For a model that can also read a recording in windows."""
+
+    window_seconds: PositiveFloat | None = None
+
+
+STEPS = {*Preprocessing.model_fields}
 
 
 class EegRecipe(Preprocessing, Recipe):

@@ -10,7 +10,7 @@ from scipy.signal import butter, iirnotch, resample_poly, sosfiltfilt
 
 from harness import BenchError, Signal, cached_features
 
-from ..eeg.preprocessing import Preprocessing
+from ..eeg.preprocessing import Filtering, Preprocessing
 
 FILTER_ORDER = 4  # Butterworth; it is applied in both directions
 NOTCH_WIDTH = 2  # Hz
@@ -23,8 +23,8 @@ class Layout:
 
     steps: Mapping[str, Any] = MappingProxyType({})  # a saved model may have none
 
-    def __init__(self, train: Sequence[Signal], params: Preprocessing | None = None) -> None:
-        params = params or Preprocessing()
+    def __init__(self, train: Sequence[Signal], params: Filtering | None = None) -> None:
+        params = params or Filtering()
         self.channels = len(train[0].values)
         self.rate = min(params.max_rate or np.inf, *(signal.rate for signal in train))
         steps = {"highpass", "lowpass", "notch", "reference"}
@@ -62,7 +62,7 @@ def preprocessed(
     notch: float | None = None,
     reference: str | None = None,
 ) -> Signal:
-    """See `Preprocessing`. A single channel keeps its reference, as its average is itself."""
+    """See `Filtering`. A single channel keeps its reference, as its average is itself."""
     values = original = signal.values
     if signal.rate != rate:
         ratio = Fraction(rate / signal.rate).limit_denominator(1000)

@@ -31,10 +31,7 @@ class EegNet(nn.Module):
         f1, f2 = params.temporal_filters, params.temporal_filters * params.depth
         first_pool = shape.lasting(1 / 32)
         second_pool = min(8, shape.points // first_pool)
-        self.temporal = nn.Sequential(
-            _same_length(1, f1, shape.lasting(1 / 2)),
-            nn.BatchNorm2d(f1),
-        )
+        self.temporal = nn.Sequential(_same_length(1, f1, shape.lasting(1 / 2)), nn.BatchNorm2d(f1))
         self.spatial = nn.Conv2d(f1, f2, (shape.channels, 1), groups=f1, bias=False)
         self.separable = nn.Sequential(
             _activation(f2, first_pool, params.dropout),
@@ -47,7 +44,8 @@ class EegNet(nn.Module):
         _initialise(self)
 
     def forward(self, window: Tensor) -> Tensor:
-        bands = self.temporal(window[:, None])  # (batch, F1, channels, time)
+        image = window[:, None].to(memory_format=torch.channels_last)  # faster on a CPU
+        bands = self.temporal(image)  # (batch, F1, channels, time)
         weight = _at_most(self.spatial.weight, SPATIAL_NORM)
         sources = functional.conv2d(bands, weight, groups=self.spatial.groups)
         weight = _at_most(self.output.weight, OUTPUT_NORM)
