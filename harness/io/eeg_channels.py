@@ -12,7 +12,7 @@ _INTRACRANIAL = {"ecog", "seeg", "dbs"}  # their contacts have no standard names
 _ELECTRODE = (
     r"(?:(?:n|nfp|fp|afp|af|aff|f|ff[ct]|f[ct]|fcc|ftt|[ct]|ccp|ttp|[ct]p|cpp|tpp|p|p[cfo]|ppo|poo"
     r"|o|oi|i|it|cb|sp|m)(?:z|[1-9]|1[0-2])(?:[hap]|'{1,2})?"
-    r"|[a-h](?:z|[1-9]|[12]\d|3[0-2])|e[1-9]\d{0,2})"
+    r"|[a-h](?:[1-9]|[12]\d|3[0-2])|e[1-9]\d{0,2})"
 )
 _REFERENCE = (
     rf"(?:ref\w*|le|re|lm|ar|avg?|ave|avr|car|cle|cms|gnd|cs2|a12|[am]1\+?[am]2|{_ELECTRODE})"

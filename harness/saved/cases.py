@@ -19,7 +19,7 @@ from ..data.manifest.table import Findings
 from ..data.modalities import MODALITIES
 from ..errors import BenchError, Problems, listed, plural
 from ..io.chat import read_chat
-from ..io.eeg_channels import channel_key
+from ..io.eeg_channels import common_names
 from .card import Card, Layout
 
 FROM_CHAT = ("text", "spoken", "turns")
@@ -47,7 +47,7 @@ def file_cases(paths: Sequence[Path], card: Card, options: ManifestOptions) -> l
         with problems.at(str(path)):
             if not path.is_file():
                 raise BenchError("is a folder: name its files" if path.exists() else "is missing")
-            cases.append(Case(str(path), _read(path, card, options)))
+            cases.append(Case(str(path), _in_order(_read(path, card, options), card.layout)))
     problems.raise_if_any()
     return _paired(cases)
 
@@ -85,7 +85,10 @@ def manifest_cases(source: str, card: Card, options: ManifestOptions) -> list[Ca
     recordings_first = sorted(INPUT_ROLES, key=lambda role: not MODALITIES[role].is_recording)
     naming = [found.by_role[r] for r in ("id", *recordings_first) if r in found.by_role]
     return [
-        Case(next(filter(None, (row[n] for n in naming)), row.place), inputs[row]) for row in rows
+        Case(
+            next(filter(None, (row[n] for n in naming)), row.place), _in_order(inputs[row], layout)
+        )
+        for row in rows
     ]
 
 
@@ -127,8 +130,9 @@ def _check_eeg(signal: Any, layout: Layout) -> None:
 
 def _as_trained(options: ManifestOptions, layout: Layout) -> ManifestOptions:
     """The names of training choose the columns and channels, whatever else a file holds."""
-    chosen, trained = {channel_key(name) for name in options.eeg_channels}, layout.eeg_channels
-    if chosen and trained and chosen != {*trained}:
+    trained = layout.eeg_channels
+    chosen, own = ({*common_names(names, trained)} for names in (options.eeg_channels, trained))
+    if chosen and own and chosen != own:
         raise BenchError(f"The model reads the channels {listed(trained)}, and no others.")
     if options.features and layout.feature_columns:
         raise BenchError("Leave out --features: the model finds its columns by their names.")
@@ -137,6 +141,13 @@ def _as_trained(options: ManifestOptions, layout: Layout) -> ManifestOptions:
         eeg_channels=trained or options.eeg_channels,
         features=layout.feature_columns or options.features,
     )
+
+
+def _in_order(inputs: Mapping[str, Any], layout: Layout) -> Mapping[str, Any]:
+    """A file's channels come sorted by name, which those of training need not have been."""
+    if "eeg" not in inputs or not layout.eeg_channels:
+        return inputs
+    return {**inputs, "eeg": inputs["eeg"].with_channels(layout.eeg_channels)}
 
 
 def _read(path: Path, card: Card, options: ManifestOptions) -> dict[str, Any]:

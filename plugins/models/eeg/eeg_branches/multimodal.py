@@ -10,11 +10,15 @@ from .network import MultimodalNetwork
 
 
 class MultimodalModel(BranchesModel[MultimodalParams]):
+    @property
+    def backbone(self) -> ImageBackbone:
+        return ImageBackbone(self.params, device=self.context.device)
+
     def encode(self, inputs: Inputs) -> Columns:
         params, signals = self.params, self.raw.layout(inputs.eeg)
         images = eeg_images(signals, params.stft_window, params.hop, params.image_size)
-        return {**super().encode(inputs), "image": ImageBackbone(params).column(images)}
+        return {**super().encode(inputs), "image": self.backbone.column(images)}
 
     def build(self, columns: Columns) -> MultimodalNetwork:
-        encoder, outputs = ImageBackbone(self.params).encoder(), self.context.target.width
+        encoder, outputs = self.backbone.encoder(), self.context.target.width
         return MultimodalNetwork(self.branches(), encoder, encoder.width, self.params, outputs)

@@ -5,9 +5,10 @@ from pydantic import PositiveInt
 from harness import ModelSpec, hookimpl
 
 from ...backbones.image_params import FINE_TUNING, MFCC, VIT, ImageEncoderParams, SpeechImageParams
+from ...eeg.preprocessing import Filtering
 
 
-class EegImageParams(ImageEncoderParams):
+class EegImageParams(ImageEncoderParams, Filtering):
     window: PositiveInt = 256  # in samples, as is the hop
     hop: PositiveInt = 32
 

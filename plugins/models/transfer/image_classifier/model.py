@@ -38,7 +38,7 @@ class SpeechImageModel(ImageModel[SpeechImageParams]):
 
 class EegImageModel(ImageModel[EegImageParams]):
     def prepare(self, train: Examples) -> None:
-        self.layout = Layout(train.eeg)
+        self.layout = Layout(train.eeg, self.params)
 
     def images(self, inputs: Inputs) -> Sequence[np.ndarray]:
         params, signals = self.params, self.layout(inputs.eeg)
