@@ -13,7 +13,7 @@ from ..registry import Catalogue, Selection, installed
 from ..runner.config import RunConfig
 from ..specs.base import Implementation, Spec, reference
 from ..specs.model import ModelSpec
-from ..specs.task import TaskSpec
+from ..specs.task import TaskSpec, declared_tests
 
 S = TypeVar("S", bound=Spec)
 
@@ -43,22 +43,50 @@ def choose_models(config: RunConfig) -> list[Selection[ModelSpec]]:
 
 
 def choose_tasks(config: RunConfig) -> tuple[list[Selection[TaskSpec]], RunConfig]:
-    """The tasks, or the manifest as a task; and the config, with a manifest's folder as `data`."""
+    """The tasks, or a manifest or pair as a task; and the config, with its folder as `data`."""
+    config = _with_pair_spelt_out(config)
     options = config.manifest_options
     if (config.task is None) == (config.manifest is None):
         raise BenchError("Give either a task or a manifest.")
+    if config.manifest is not None and config.data:
+        raise BenchError("--data goes with --task. A manifest's paths start from its own folder.")
+    if config.test_on is not None:
+        return _choose_pair(config)
+    if config.test_classes or config.test_options:
+        raise BenchError("--test-classes and --test-options need --test-on.")
     if config.task is not None:
         if options != ManifestOptions():
             raise BenchError("The options on how to read a manifest need --manifest, not --task.")
         return _select(installed().tasks, config.task), config
-    if config.data:
-        raise BenchError("--data goes with --task. A manifest's paths start from its own folder.")
     _check_manifest_options(options)
     taken = installed().tasks.specs
     own = manifest_task(str(config.manifest), options, config.protocol, taken=taken)
     for remark in own.notes:
         print(remark, file=sys.stderr)
     return [Selection(own.spec, named=True)], config.replace(data=own.folder, protocol=own.protocol)
+
+
+def _with_pair_spelt_out(config: RunConfig) -> RunConfig:
+    """A declared pair's name, such as `bonn_to_delhi`, stands for its task and its `test_on`."""
+    match config.task:
+        case [str(name)] if config.test_on is None and name not in installed().tasks:
+            if pair := declared_tests(installed().tasks).get(name.lower()):
+                return config.replace(task=(pair.train_on,), test_on=pair.test_on)
+    return config
+
+
+def _choose_pair(config: RunConfig) -> tuple[list[Selection[TaskSpec]], RunConfig]:
+    from ..runner.external import external_task  # most runs can do without it
+
+    for options in filter(None, [config.manifest_options, config.test_options]):
+        _check_manifest_options(options)
+    sources = [] if config.task is None else _select(installed().tasks, config.task)
+    if len(sources) > 1:
+        raise BenchError(f"--test-on takes one task to fit on, not {len(sources)}.")
+    if isinstance(config.test_on, TaskSpec):
+        _selections(installed().tasks, config.test_on)  # refuses an installed task's name
+    task, config = external_task(sources[0].spec if sources else None, config)
+    return [Selection(task, named=True)], config
 
 
 def one_task(config: RunConfig) -> tuple[TaskSpec, RunConfig]:

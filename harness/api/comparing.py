@@ -22,7 +22,7 @@ from ..specs.base import load
 from ..specs.comparison import ComparisonSpec
 from ..specs.metric import MetricSpec
 from ..specs.model import ModelSpec
-from ..specs.task import TaskSpec
+from ..specs.task import TaskSpec, declared_tests
 from .frames import to_frame
 from .metrics import single_score
 
@@ -125,7 +125,8 @@ def compare(
     folder = None if published is None else expand_home(published)
     boards = ledgers(*published_folders(folder), tasks=name) if is_a_name else []
     if not (runs or boards):
-        known = task if isinstance(task, TaskSpec) else plugins.tasks[name]
+        pair = declared_tests(plugins.tasks).get(name)
+        known = task if isinstance(task, TaskSpec) else pair or plugins.tasks[name]
         raise BenchError(f"There is no run of {known.name} in {store.root}.")
     if protocol and (spec := task if isinstance(task, TaskSpec) else plugins.tasks.specs.get(name)):
         protocol = spec.protocol(protocol).name

@@ -9,6 +9,7 @@ from typing import Any
 from ..errors import BenchError, Problems
 from ..io.text import read_text
 from ..model_file import names_a_file
+from ..registry import installed
 from ..runner.config import ExecutionOptions, RunConfig
 from ..runner.parsing import split_names
 from ..runner.plan import Plan
@@ -124,6 +125,7 @@ def _anchored(options: Values, folder: Path) -> Values:
     anchors = {
         **dict.fromkeys(("results", "data", "transcripts"), path),
         **dict.fromkeys(("manifest", "transcriber"), path_or_name),  # or a name on the Hub
+        "test_on": lambda name: name if name.lower() in installed().tasks else path_or_name(name),
         **dict.fromkeys(("set", "vary"), parameter),
         "model": lambda names: [path(w) if names_a_file(w) else w for w in split_names(names)],
         "metric": lambda names: [metric(word) for word in split_names(names)],

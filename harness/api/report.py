@@ -19,6 +19,7 @@ from .metrics import Metrics
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+    from ..leaderboard.board import Home
     from ..tracking.upload import UploadSummary
 
 
@@ -78,6 +79,18 @@ class RunReport:
             chance_of_run(result.run, result.planned.seeds, result.planned.chosen_folds)
             for result in self.results
         ]
+
+    @cached_property
+    def at_home(self) -> list["Home | None"]:
+        """Of each external test, its stored or published score on the task of training."""
+        runs = [result.run for result in self.results]
+        if not any(run.record.pairing for run in runs):
+            return [None] * len(runs)
+        from ..leaderboard.external import at_home  # other runs can do without the boards
+        from ..leaderboard.folders import home_entries
+
+        entries = home_entries(runs, self.store)
+        return [at_home(run.record, entries) for run in runs]
 
     @property
     def runs(self) -> list[Run]:

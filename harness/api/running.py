@@ -31,7 +31,8 @@ def run(
     **options
         The flags of `bench run` as keywords, such as `protocol`, `profile`, `seeds`, `folds`,
         `split`, `data`, `results` and `jobs`. `set` is a mapping of parameters, and
-        `manifest_options` a `ManifestOptions`.
+        `manifest_options` a `ManifestOptions`. `test_on` is a task or a manifest to score on, with
+        `test_classes` and `test_options`, another `ManifestOptions`.
 
     Returns
     -------
@@ -55,7 +56,9 @@ def plan_config(config: RunConfig, variants: Sequence[Values] = ({},)) -> Plan:
     models = choose_models(config)
     tasks, config = choose_tasks(config)
     plan = make_plan(tasks, models, config, variants)
-    return Plan.joined([plan, _confounds(tasks, plan, config)]) if config.manifest else plan
+    pairing = tasks[0].spec.pairing
+    is_study = config.manifest or (pairing and pairing.test.is_manifest)
+    return Plan.joined([plan, _confounds(tasks, plan, config)]) if is_study else plan
 
 
 def _confounds(tasks: Sequence[Selection[TaskSpec]], plan: Plan, config: RunConfig) -> Plan:

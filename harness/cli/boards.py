@@ -7,14 +7,17 @@ from textwrap import fill
 
 from ..escaping import visible
 from ..leaderboard.board import Board
+from ..leaderboard.entry import Entry
 from ..leaderboard.formats.terminal import WIDTH, board_text, leaders_text
 from ..leaderboard.local import describe_run, local_boards
 from ..results.run import Run
 
 
-def print_local_boards(heading: str, runs: Sequence[Run], *, literature: bool = False) -> None:
+def print_local_boards(
+    heading: str, runs: Sequence[Run], homes: Sequence[Entry] = (), *, literature: bool = False
+) -> None:
     """The runs' boards, and then those of the runs that cannot be ranked."""
-    _print_boards(heading, local_boards(runs), literature=literature)
+    _print_boards(heading, local_boards(runs, homes), literature=literature)
     for line in not_ranked(runs):
         print(visible(f"Not ranked: {line}."))
 
@@ -29,7 +32,9 @@ def print_published_boards(
         elif filled := [board for board in its_boards if board.rows]:
             print(f"\n{heading}\n\n{leaders_text(filled)}\n")
     boards = [] if in_full else list(chain(*by_folder.values()))
-    if empty := dict.fromkeys(board.task for board in boards if not board.history):
+    if empty := dict.fromkeys(
+        board.task for board in boards if board.reported and not board.history
+    ):
         print(fill(f"Only reported results so far: {', '.join(empty)}.", WIDTH))
     if boards:
         print("`bench leaderboard show --task TASK` prints a task's boards in full.")

@@ -9,7 +9,7 @@ from ..errors import BenchError, plural
 from ..escaping import visible
 from ..leaderboard import build as building
 from ..leaderboard import publish as publishing
-from ..leaderboard.folders import PUBLISHED, published_boards, published_folders
+from ..leaderboard.folders import PUBLISHED, home_entries, published_boards, published_folders
 from ..leaderboard.ledger import ledgers
 from ..leaderboard.local import local_boards
 from ..results.finding import find_runs, is_of
@@ -63,13 +63,14 @@ def show(args: Namespace) -> None:
     runs, published = _stored(args), published_boards(args.published, args.task)
     if not runs and not published and args.task != "all":
         registry().tasks.select(args.task)  # names the nearest, if it is misspelt
+    homes = home_entries(runs, Store(args.results), args.published)
     if args.json:
-        boards = {"local": local_boards(runs), "published": chain(*published.values())}
+        boards = {"local": local_boards(runs, homes), "published": chain(*published.values())}
         document = {k: [board.model_dump(mode="json") for board in v] for k, v in boards.items()}
         print_json(document | {"not_ranked": not_ranked(runs)})
     elif runs or published:
         in_full = args.task != "all"
-        print_local_boards(f"Your results, in {args.results}", runs, literature=in_full)
+        print_local_boards(f"Your results, in {args.results}", runs, homes, literature=in_full)
         print_published_boards(published, in_full=in_full)
     else:
         print(f"There is nothing to show in {args.results}, and no such board is published.")
@@ -79,7 +80,7 @@ def site(args: Namespace) -> None:
     runs = _stored(args)
     for line in not_ranked(runs):
         note(visible(f"Not ranked: {line}."))
-    if not (boards := local_boards(runs)):
+    if not (boards := local_boards(runs, home_entries(runs, Store(args.results)))):
         raise BenchError(f"No such run in {args.results} can be ranked. Make one with `bench run`.")
     if args.folder.is_file():
         raise BenchError(f"{args.folder} is a file. Name a folder.")

@@ -1,6 +1,7 @@
 """Flags generated from the fields of `RunConfig`."""
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace, _ActionsContainer
+import shlex
+from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace, _ActionsContainer
 from collections.abc import Collection
 from functools import partial, reduce
 from typing import Any, Literal, get_args, get_origin
@@ -21,6 +22,8 @@ def add_option(parser: _ActionsContainer, name: str, **changes: Any) -> None:
     settings = {"help": field.description, "metavar": field.title, "default": field.default}
     if name == "set":
         settings |= {"type": _setting, "action": "append", "default": []}
+    elif name == "test_options":
+        settings["type"] = _manifest_flags
     elif get_origin(field.annotation) is Literal:
         settings["choices"] = get_args(field.annotation)
     else:
@@ -82,6 +85,12 @@ def _parse(name: str, text: str) -> Any:
         return getattr(RunConfig.checked({name: text}), name)
     except BenchError as error:
         raise ArgumentTypeError(str(error).removeprefix(f"{name}: ")) from None
+
+
+def _manifest_flags(text: str) -> ManifestOptions:
+    parser = ArgumentParser(prog="--test-options", usage=SUPPRESS, add_help=False)
+    add_manifest_options(parser)
+    return manifest_options(parser.parse_args(shlex.split(text)))
 
 
 def _setting(text: str) -> Values:

@@ -11,7 +11,9 @@ from ..api.metrics import Metrics
 from ..api.report import RunReport, labels
 from ..errors import plural
 from ..io.synthetic import SYNTHETIC
+from ..leaderboard.board import Home
 from ..leaderboard.entry import Entry, distinct_labels
+from ..leaderboard.formats.tables import AT_HOME, describe_home
 from ..results.records import RunRecord
 from ..results.scores import HEADLINE, Score
 from ..results.statistics.chance import Chance
@@ -74,6 +76,7 @@ class Scored(NamedTuple):
     scores: dict[str, Score]
     sample_scores: dict[str, Score]
     chance: Chance | None
+    home: Home | None
 
     @property
     def record(self) -> RunRecord:
@@ -96,7 +99,9 @@ def print_scores(report: RunReport) -> None:
 
 
 def _scored(report: RunReport) -> Iterator[Scored]:
-    return map(Scored, report.results, report.scores, report.sample_scores, report.chance)
+    return map(
+        Scored, report.results, report.scores, report.sample_scores, report.chance, report.at_home
+    )
 
 
 def log_to_wandb(report: RunReport) -> None:
@@ -124,7 +129,7 @@ def _header(planned: PlannedRun) -> dict[str, Any]:
 
 
 def _document(scored: Scored) -> dict[str, Any]:
-    result, scores, sample_scores, chance = scored
+    result, scores, sample_scores, chance, home = scored
     return _header(result.planned) | {
         "units_computed": len(result.attempted) - len(result.failed),
         "units_cached": len(result.planned.units) - len(result.attempted),
@@ -135,15 +140,19 @@ def _document(scored: Scored) -> dict[str, Any]:
         "scored_by": "person" if scored.record.n_people else "sample",
         "metrics_by_sample": {name: score.model_dump() for name, score in sample_scores.items()},
         "chance": chance and chance.model_dump(),
+        "at_home": home and home.model_dump(),
     }
 
 
 def _heading(record: RunRecord) -> str:
     identity = record.identity
     people = f", scored by person ({record.n_people})" if record.n_people else ""
+    samples = plural(record.n_samples, "sample")
+    if record.pairing and identity.split == "test":
+        samples = plural(len(record.truth[0].ids), "test sample")
     return (
         f"{identity.task}: protocol {identity.protocol}, profile {identity.profile}, "
-        f"{plural(record.n_samples, 'sample')}{people}, {plural(record.seeds, 'seed')}"
+        f"{samples}{people}, {plural(record.seeds, 'seed')}"
     )
 
 
@@ -164,17 +173,20 @@ def _print_table(scored: Sequence[Scored], chosen: Metrics) -> None:
         cells["95% interval"] = " to ".join(
             map(main.format, (entry and entry.evidence.interval()) or ())
         )
+        cells[AT_HOME] = row.home.score.format(main) if row.home else ""
         cells["by sample"] = by_sample.format(main) if by_sample else ""
         cells[""] = ", ".join([*["floor"] * row.record.floor, *labels(row.result), *overrides])
         rows.append({"model": row.record.name} | cells)
     shown = [
         name
         for name in dict.fromkeys(
-            ["model", main.name, "95% interval", "by sample", *HEADLINE, *asked]
+            ["model", main.name, "95% interval", AT_HOME, "by sample", *HEADLINE, *asked]
         )
         if name in asked or any(row.get(name) for row in rows)
     ]
     print_table(([row.get(name, "") for name in [*shown, ""]] for row in rows), [*shown, ""])
+    if home := next((row.home for row in scored if row.home), None):
+        print(f"\n{fill(describe_home(home, main.name), 100)}")
     if tested := [(row.record.name, row.chance) for row in scored if row.chance]:
         print(f"\nAgainst chance, in {main.name}:")
         print_table([name, chance.describe(main.format(chance.score))] for name, chance in tested)

@@ -136,6 +136,8 @@ def _identify(task: TaskSpec, samples: Sequence[Sample]) -> dict[str, Sample]:
     pairs = sorted(
         zip(contents, samples, strict=True), key=lambda p: digest(p[0], _labels(task, p[1]))
     )
+    if task.pairing:  # a stock phrase in the external corpus must not change a training sample's id
+        pairs.sort(key=lambda pair: pair[1].split == "test")
     seen: Counter[str] = Counter()
     by_id = {}
     for content, sample in pairs:

@@ -10,7 +10,8 @@ from ..specs.protocol_name import parse_protocol
 from ..specs.task import TaskSpec
 from .board import Board, Cost, Event, Metric, Row, Standing, Withdrawn, rounded
 from .command import filling_command, reproducing_command
-from .entry import BoardKey, Entry, current_entries, distinct_labels, from_manifest
+from .entry import BoardKey, Entry, current_entries, distinct_labels
+from .external import at_home, describe_pair
 from .pairs import judge_entries
 from .reported import against_the_best, best_first, reported_tables, set_against
 from .row_file import thinned
@@ -24,8 +25,12 @@ def assemble(
     entries: Sequence[Entry],
     history: Sequence[Event] = (),
     stored_tests: Sequence[PairTest] = (),
+    homes: Sequence[Entry] = (),
 ) -> Board:
-    """The board of `entries`, which come oldest first. If empty, its task must be installed."""
+    """The board of `entries`, which come oldest first. If empty, its task must be installed.
+
+    An external test's rows find their scores at home among `homes`.
+    """
     task = installed().tasks.specs.get(key.task)
     metrics = board_metrics(key.main_metric)
     sign = metrics[key.main_metric].sign
@@ -38,7 +43,7 @@ def assemble(
     by_id = {entry.id: entry for entry in ranked}
     evidence, chance = {e.id: e.evidence for e in ranked}, {e.id: e.chance for e in ranked}
     verdicts = judge_entries(by_id, evidence, chance, stored_tests)
-    rows = list(_rows(ranked, verdicts))
+    rows = list(_rows(ranked, verdicts, homes))
 
     tables = [
         table
@@ -49,8 +54,8 @@ def assemble(
     reported = best_first(set_against(tables, unchanged, metrics), metrics[key.main_metric])
     ran = {row.identity.model for row in unchanged}
     to_run = dict.fromkeys(row.preset for row in reported if row.preset and row.preset not in ran)
-    is_manifest = any(from_manifest(entry.record) for entry in entries)
-    described = _describe(key, task, entries)
+    record = entries[-1].record if entries else None
+    described = describe_pair(key, record) or _describe(key, task, entries)
     return Board(
         **described,
         folder=key.folder,
@@ -75,7 +80,7 @@ def assemble(
         if rows
         else None,
         reported_notes={table.label: table.note for table in tables if table.note},
-        command=filling_command(key, list(to_run), is_manifest=is_manifest),
+        command=filling_command(key, list(to_run), record),
     )
 
 
@@ -98,7 +103,9 @@ def _describe(key: BoardKey, task: TaskSpec | None, entries: Sequence[Entry]) ->
     }
 
 
-def _rows(ranked: Sequence[Entry], verdicts: Sequence[Verdict]) -> Iterator[Row]:
+def _rows(
+    ranked: Sequence[Entry], verdicts: Sequence[Verdict], homes: Sequence[Entry]
+) -> Iterator[Row]:
     labels, means = distinct_labels(ranked), [_mean(entry) for entry in ranked]
     against_best = {verdict.b: verdict for verdict in verdicts if verdict.a == ranked[0].id}
     ranks = possible_ranks(verdicts)
@@ -119,6 +126,7 @@ def _rows(ranked: Sequence[Entry], verdicts: Sequence[Verdict]) -> Iterator[Row]
             standing="best" if rank == 1 else _standing(against_best[entry.id]),
             seeds=len(run.seeds),
             external=record.external is not None,
+            home=at_home(record, homes),
             cost=None if record.external else _cost(run),
             curves=[thinned(run.units[seed, 0].curve) for seed in run.seeds],
             identity=record.identity,

@@ -54,6 +54,16 @@ class Cost(Frozen):
     peak_gpu_memory: int | None
 
 
+class Home(Frozen):
+    """An external test's model on the corpus that it was fitted on, as a row of that board."""
+
+    row: str
+    task: str
+    protocol: str
+    score: Score  # under the external test's main metric
+    other_classes: tuple[str, ...]  # those at home, if they are not the external test's
+
+
 class Row(Summary):
     id: str
     label: str  # its name and what sets it apart; no other row of the board has it
@@ -68,6 +78,7 @@ class Row(Summary):
     backbones: list[str]
     extra_training_data: str
     external: bool = False  # imported predictions: bench did not run the model
+    home: Home | None = None
     cost: Cost | None  # unknown for an external row
     curves: list[list[dict[str, float]]]  # of each seed's first fold, an entry an epoch
     identity: Identity

@@ -15,6 +15,7 @@ from ..specs.task import TaskSpec
 from .assemble import assemble
 from .board import Board
 from .entry import BoardKey
+from .external import declared_boards
 from .formats import data, latex, markdown
 from .ledger import BOARD, LEDGER, BuiltBoard, Ledger, board_folders, ledgers, parse
 from .reported import reported_tables
@@ -32,18 +33,22 @@ GENERATED = *FORMATS, "board.html", "models/*.html"  # within a board's folder
 
 
 def assemble_all(root: Path) -> list[Board]:
-    """A board for each ledger, and for each protocol that so far has only reported results."""
+    """A board for each ledger, each built-in pair, and each protocol with reported results."""
+    published = [*map(_whole, ledgers(root))]
+    homes = [entry for ledger in published for entry in ledger.current]
     boards = [
-        assemble(ledger.entries[0].board, ledger.entries, ledger.history, ledger.tests)
-        for ledger in map(_whole, ledgers(root))
+        assemble(ledger.entries[0].board, ledger.entries, ledger.history, ledger.tests, homes)
+        for ledger in published
         if ledger.entries
     ]
     filled = {(board.task, board.protocol, board.protocol_version) for board in boards}
+    reported = (
+        _without_data(task, table) for task in built_in().tasks for table in reported_tables(task)
+    )
     empty = {
-        _without_data(task, table)
-        for task in built_in().tasks
-        for table in reported_tables(task)
-        if (task.name, table.protocol, table.protocol_version) not in filled
+        key
+        for key in [*reported, *declared_boards()]
+        if (key.task, key.protocol, key.protocol_version) not in filled
     }
     return sorted([*boards, *(assemble(key, []) for key in empty)], key=lambda board: board.folder)
 

@@ -153,7 +153,9 @@ class Entry:
 
 
 def from_manifest(record: RunRecord) -> bool:
-    """Whether its task is a user's table, and so is named after their file."""
+    """Whether its task, or one of its pair, is a user's table, and so is named after their file."""
+    if pairing := record.pairing:
+        return pairing.source.is_manifest or pairing.test.is_manifest
     task = installed().tasks.specs.get(record.identity.task)
     return record.access == "own" and not (task and task.corpus.access == "own")
 

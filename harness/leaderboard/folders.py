@@ -1,13 +1,19 @@
 """Where published boards are: in the user's folder, and among those installed with bench."""
 
+from collections.abc import Iterable
 from importlib.util import find_spec
 from pathlib import Path
 
 from ..errors import BenchError
 from ..results.finding import matches
+from ..results.run import Run
+from ..results.store import Store
 from .board import Board
 from .build import read_boards
-from .ledger import continues
+from .entry import Entry, current_entries
+from .external import source_tasks
+from .ledger import continues, ledgers
+from .local import entries_by_board
 
 PUBLISHED = Path("leaderboards")
 INSTALLED = "harness_leaderboards"  # the project's own published folder, as the wheel installs it
@@ -47,6 +53,17 @@ def published_boards(named: Path | None = None, tasks: str = "all") -> dict[Path
             shown.append(board)
             by_folder.setdefault(root, []).append(board)
     return by_folder
+
+
+def home_entries(runs: Iterable[Run], store: Store, named: Path | None = None) -> list[Entry]:
+    """The rows that may be the external tests' scores at home: the store's, then the published."""
+    found: list[Entry] = []
+    for task in source_tasks(run.record for run in runs):
+        for entries in entries_by_board(store.runs(task)).values():
+            found += current_entries(entries)
+        for ledger in ledgers(*published_folders(named), tasks=task):
+            found += ledger.current
+    return found
 
 
 def _protocol(board: Board) -> tuple[str, str, int]:

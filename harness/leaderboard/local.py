@@ -1,7 +1,7 @@
 """The boards of a results folder."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from ..results.run import Run
 from .assemble import assemble
@@ -24,8 +24,8 @@ def entries_by_board(runs: Iterable[Run]) -> dict[BoardKey, list[Entry]]:
     return {key: boards[key] for key in order}
 
 
-def local_boards(runs: Iterable[Run]) -> list[Board]:
-    return [assemble(key, entries) for key, entries in entries_by_board(runs).items()]
+def local_boards(runs: Iterable[Run], homes: Sequence[Entry] = ()) -> list[Board]:
+    return [assemble(key, entries, homes=homes) for key, entries in entries_by_board(runs).items()]
 
 
 def describe_run(run: Run) -> str:

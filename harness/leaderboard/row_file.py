@@ -12,6 +12,7 @@ from ..results.records import RunRecord, Truth, UnitRecord
 from ..results.run import Run
 from ..results.scores import score
 from ..specs.base import Frozen
+from ..specs.external import Side
 from .board import FORMAT, Summary
 from .entry import Entry, from_manifest
 from .summary import board_metrics
@@ -71,7 +72,15 @@ def without_paths(record: RunRecord) -> RunRecord:
     fields = scrubbed(record.model_dump(include=free_text))
     if from_manifest(record):
         fields["identity"]["task"] = OWN_TASK
+    if pairing := record.pairing:
+        sides = {"source": _unnamed(pairing.source), "test": _unnamed(pairing.test)}
+        fields["pairing"] = pairing.model_copy(update=sides)
     return RunRecord(**dict(record) | fields)
+
+
+def _unnamed(side: Side) -> Side:
+    private = {"task": OWN_TASK, "asked_classes": (), "left_out": ()}
+    return side.model_copy(update=private) if side.is_manifest else side
 
 
 def scrubbed(value: Any) -> Any:

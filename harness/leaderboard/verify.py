@@ -7,18 +7,22 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from ..data.manifest.options import ManifestOptions
 from ..errors import BenchError
 from ..registry import Registry
-from ..results.records import Identity
+from ..results.records import Identity, RunRecord
 from ..runner.config import RunConfig
 from ..runner.execute import execute
+from ..runner.external import external_task
 from ..runner.parameters import describe
 from ..runner.plan import plan_pair
+from ..specs.external import PROTOCOL_VERSION, Side
 from ..specs.model import merge, nested
+from ..specs.task import TaskSpec
 from ..tuning.search import plan_search
 from ..tuning.tune import execute_search
 from .command import transcriber
-from .entry import Entry
+from .entry import Entry, from_manifest
 from .row_file import same_score, scrubbed, with_precision_of
 
 REVISION = re.compile(r"@[0-9a-f]{32,}")
@@ -48,7 +52,8 @@ def changes(entry: Entry, plugins: Registry) -> list[str]:
         members = model.member_choice(overrides)
     except BenchError:
         return ["one of its members is not installed"]
-    params = model.resolve(identity.task, identity.profile, members, language=identity.language)
+    trained_on = entry.record.pairing.source.task if entry.record.pairing else identity.task
+    params = model.resolve(trained_on, identity.profile, members, language=identity.language)
     params = params.given(identity.inputs)
     parameters, tuning = merge(scrubbed(describe(params)), overrides), entry.record.tuning
     if tuning:
@@ -56,19 +61,30 @@ def changes(entry: Entry, plugins: Registry) -> list[str]:
     same = {
         "version": model.composed(params).version == identity.version,
         "parameters": _unpinned(parameters) == _unpinned(identity.parameters),
-        "protocol": _has_same_protocol(identity, plugins),
+        "protocol": _has_same_protocol(entry.record, plugins),
     }
     return [name for name, unchanged in same.items() if not unchanged]
 
 
-def _has_same_protocol(identity: Identity, plugins: Registry) -> bool:
-    if identity.task not in plugins.tasks:  # a manifest, or another package's task
+def _has_same_protocol(record: RunRecord, plugins: Registry) -> bool:
+    if pairing := record.pairing:
+        is_current = record.identity.protocol_version == PROTOCOL_VERSION
+        return (
+            is_current
+            and _is_current(pairing.source, plugins)
+            and _is_current(pairing.test, plugins)
+        )
+    return _is_current(record.identity, plugins)
+
+
+def _is_current(used: Identity | Side, plugins: Registry) -> bool:
+    if used.task not in plugins.tasks:  # a manifest, or another package's task
         return True
     try:
-        protocol = plugins.tasks[identity.task].protocol(identity.protocol)
+        protocol = plugins.tasks[used.task].protocol(used.protocol)
     except BenchError:
         return False
-    return protocol.version == identity.protocol_version
+    return protocol.version == used.protocol_version
 
 
 def rerun(entry: Entry, plugins: Registry, data: Path | None = None) -> Rerun:
@@ -88,7 +104,7 @@ def rerun(entry: Entry, plugins: Registry, data: Path | None = None) -> Rerun:
         data=data,
         transcriber=checkpoint,
     )
-    task, model = plugins.tasks[identity.task], plugins.models[identity.model]
+    model, (task, config) = plugins.models[identity.model], _task(record, config, plugins)
     (planned,) = plan_pair(task, model, config)
     now = planned.preview.identity
     if (now.data_fingerprint, now.folds) != (identity.data_fingerprint, identity.folds):
@@ -120,6 +136,20 @@ def rerun(entry: Entry, plugins: Registry, data: Path | None = None) -> Rerun:
         if not same_score(old, new)
     ]
     return Rerun(entry.scores, again.scores, differences)
+
+
+def _task(record: RunRecord, config: RunConfig, plugins: Registry) -> tuple[TaskSpec, RunConfig]:
+    if not (pairing := record.pairing) or from_manifest(record):
+        return plugins.tasks[record.identity.task], config
+    source, test = pairing.source, pairing.test
+    asked = config.replace(
+        manifest_options=ManifestOptions(
+            classes=source.asked_classes, positive=pairing.asked_positive
+        ),
+        test_on=plugins.tasks[test.task],
+        test_classes=test.asked_classes,
+    )
+    return external_task(plugins.tasks[source.task], asked)
 
 
 def _unpinned(parameters: dict[str, Any]) -> str:

@@ -7,6 +7,7 @@ from pydantic import SerializerFunctionWrapHandler, model_serializer
 from ..digests import digest
 from ..errors import plural
 from ..specs.base import Frozen, Name, ProtocolName
+from ..specs.external import Pairing
 from ..specs.model import Profile, merge, nested
 from ..specs.range import Ranges
 from ..specs.task import Access, Target
@@ -123,6 +124,7 @@ class RunRecord(Frozen):
     access: Access
     synthetic: bool
     caveats: tuple[str, ...] = ()  # of the data and its split
+    pairing: Pairing | None = None  # if it was fitted on one corpus and scored on another
     n_samples: int
     seeds: int  # how many were last asked for
     truth: list[Truth]  # by fold

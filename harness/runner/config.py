@@ -6,7 +6,14 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, PositiveInt, ValidationError
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    InstanceOf,
+    PositiveInt,
+    ValidationError,
+)
 
 from ..data.manifest.options import ManifestOptions
 from ..errors import BenchError, unknown
@@ -37,6 +44,7 @@ _Path = Annotated[Path, AfterValidator(expand_home)]
 _Names = Annotated[tuple[str, ...], BeforeValidator(_comma_list)]
 _Folds = Annotated[tuple[int, ...], Field(min_length=1), BeforeValidator(_comma_list)]
 _Tasks = Annotated[tuple[Any, ...], BeforeValidator(partial(_names_or_specs, "task", TaskSpec))]
+_Corpus = str | Path | InstanceOf[TaskSpec]
 _Models = Annotated[tuple[Any, ...], BeforeValidator(partial(_names_or_specs, "model", ModelSpec))]
 
 
@@ -92,6 +100,13 @@ class RunConfig(ExecutionOptions):
         "FILE", "your own corpus: a table, a `datasets` folder or a Hub name"
     )
     manifest_options: ManifestOptions = ManifestOptions()  # it has a group of flags
+    test_on: _Corpus | None = _option(
+        "TASK_OR_FILE", "fit on the task or manifest, and score on this other one"
+    )
+    test_classes: _Names = _option("A,B", "as --classes, for the corpus of --test-on", ())
+    test_options: ManifestOptions | None = _option(
+        "'FLAGS'", "how to read the manifest of --test-on, in quotes (default: the flags below)"
+    )
     model: _Models = _option("MODEL", "names or globs, separated by commas, or all", ())
     data: _Path | None = _option("PATH", "the corpus: a folder or archive")
     protocol: str | None = _option(

@@ -105,9 +105,17 @@ def plan_pair(
 
 
 def check_compatible(task: TaskSpec, model: ModelSpec, config: RunConfig) -> None:
-    if reason := model.incompatibility(task, model.params_for(task, config.profile, config.set)):
-        only_its = "" if task.corpus.access == "own" else f" --task {task.name}"
+    params = model.params_for(task, config.profile, config.set)
+    if reason := model.incompatibility(task, params):
+        only_its = "" if task.corpus.access == "own" else f" --task {task.trained_on}"
         raise IncompatibleError(f"{reason}. See `bench list models{only_its}`.")
+    if task.pairing and needs_transcripts(model.composed(params), task) and not config.transcripts:
+        ours, theirs = task.pairing.source.language, task.pairing.test.language
+        if ours and theirs and ours != theirs:
+            raise IncompatibleError(
+                f"{model.name} reads transcripts, which are made in one language, but "
+                f"{task.name} has {ours} and {theirs}. Give your own with --transcripts."
+            )
 
 
 def check_transcription(pairs: Iterable[tuple[TaskSpec, ModelSpec]], config: RunConfig) -> None:

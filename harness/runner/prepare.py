@@ -74,6 +74,7 @@ class PreparedTask:
             access=self.task.corpus.access,
             synthetic=self.dataset.synthetic,
             caveats=self.caveats,
+            pairing=self.task.pairing,
             n_samples=len(self.dataset),
             truth=self.truth,
             **of_model,

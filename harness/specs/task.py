@@ -1,13 +1,15 @@
 """A task: a corpus, what to predict from it, and the protocols that split it."""
 
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, get_args
 
 from pydantic import Field, ValidationError, model_validator
 
 from ..errors import BenchError, UnavailableError, unknown
 from .base import Frozen, Implementation, Name, ProtocolName, Spec, TargetKind
 from .download import Download
+from .external import ExternalTest, Pairing
 from .params import Params
 from .protocol_name import parse_protocol, spell_protocol
 
@@ -204,6 +206,10 @@ class TaskSpec(Spec):
         Whether it has nothing to train on, and only tests models that were fitted on another task.
     caveats
         A few words each, which are stored with its runs and shown beside their scores.
+    external_tests
+        The `ExternalTest`s in which it is trained or tested on.
+    pairing
+        Set by `--test-on`, on the task that it makes from two others.
 
     Examples
     --------
@@ -225,12 +231,19 @@ class TaskSpec(Spec):
     infer_groups: bool = True
     test_only: bool = False
     caveats: tuple[str, ...] = ()
+    external_tests: tuple[ExternalTest, ...] = ()
+    pairing: Pairing | None = None
 
     @model_validator(mode="after")
     def _check_dialogue(self) -> Self:
         if ("dialogue" in self.inputs) != ("turn_order" in self.inputs):
             raise ValueError("the inputs dialogue and turn_order come together")
         return self
+
+    @property
+    def trained_on(self) -> str:
+        """The name of the task whose model settings apply: its own, unless it is a pair."""
+        return self.pairing.source.task if self.pairing else self.name
 
     @property
     def facts(self) -> tuple[str, ...]:
@@ -269,6 +282,17 @@ class TaskSpec(Spec):
             raise BenchError(
                 f"{name!r} cannot name a protocol: a task's parameter is a number or one word."
             ) from error
+
+
+def declared_tests(tasks: Iterable[TaskSpec]) -> dict[str, ExternalTest]:
+    """The external tests between these tasks, by name."""
+    by_name = {task.name: task for task in tasks}
+    pairs = (pair for task in by_name.values() for pair in task.external_tests)
+    return {pair.name: pair for pair in pairs if {pair.train_on, pair.test_on} <= by_name.keys()}
+
+
+def least_open(*tasks: TaskSpec) -> Access:
+    return max((task.corpus.access for task in tasks), key=get_args(Access).index)
 
 
 def check_trainable(task: TaskSpec) -> None:

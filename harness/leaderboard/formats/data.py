@@ -73,4 +73,5 @@ def _ranked(row: Row, pair: Verdict | None) -> dict[str, Any]:
         "chance": row.chance and row.chance.score,
         "chance_p_value": row.chance and row.chance.p_value,
         **({"by_sample": row.by_sample.mean} if row.by_sample else {}),
+        **({"at_home": row.home.score.mean} if row.home else {}),
     }

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from ...escaping import visible
 from ..board import Board
 from .sections import GAP
-from .tables import BY_PERSON, TextTable, ranking, remarks, reported, title
+from .tables import BY_PERSON, TextTable, home_line, ranking, remarks, reported, title
 
 # The ranking's columns that would not fit on a page; the notes go in the caption.
 LEFT_OUT = {"#", "by fold", "vs best", *GAP, "s/seed", "profile", "notes"}
@@ -50,6 +50,7 @@ def _ranking(board: Board) -> list[str]:
         r"$^\circ$No verdict against it."
     )
     caption += f" {BY_PERSON}" * any(row.by_sample for row in board.rows)
+    caption += f" {escape(home_line(board))}".rstrip()
     notes = []
     for row, cells in zip(board.rows, table.rows, strict=True):
         notes.append(f" {cells[0]}: {escape('; '.join(remarks(row)))}." if remarks(row) else "")

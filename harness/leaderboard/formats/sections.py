@@ -1,9 +1,9 @@
 """A board as tables narrow enough to read as text. The site and the CSV have every column."""
 
 from ..board import Board
-from .tables import TextTable, gap_notes, ranking, reported, withdrawn
+from .tables import AT_HOME, TextTable, gap_notes, ranking, reported, withdrawn
 
-VERDICT = "#", "95% interval", "vs best", "notes"
+VERDICT = "#", "95% interval", AT_HOME, "vs best", "notes"
 GAP = "gap", "its interval", "p", "ASO", "possible ranks", "chance", "chance p"
 
 

@@ -10,9 +10,10 @@ from ...io.synthetic import marked
 from ...results.scores import HEADLINE, Score
 from ...results.statistics.chance import NOT_ABOVE
 from ...results.statistics.verdicts import Verdict
-from ..board import Board, Metric, Reported, Row, cited
+from ..board import Board, Home, Metric, Reported, Row, cited
 
 BY_PERSON = "Scores are by person, from the mean of each person's predictions."
+AT_HOME = "at home"
 BY_FOLD = "Where a source averages its folds, so does our side of the difference."
 
 
@@ -79,6 +80,7 @@ def ranking(board: Board) -> TextTable:
             "model": row.label,
             main: score_text(board, main, score),
             "95% interval": interval_text(board, row.interval),
+            AT_HOME: score_text(board, main, row.home.score if row.home else None),
             "by sample": score_text(board, main, row.by_sample),
             "by fold": fold_text(board, main, score),
             "vs best": verdict_text(row.standing),
@@ -113,6 +115,7 @@ def ranking_notes(board: Board) -> list[str]:
         "Mean ± standard deviation over seeds. Not separated: these data cannot tell the row from "
         "the best, which does not make them equal.",
         BY_PERSON if any(row.by_sample for row in board.rows) else "",
+        home_line(board),
         *(f"No verdict: {reason}." for reason in dict.fromkeys(reasons) if reason),
         chance_line(board),
         literature_line(board),
@@ -128,6 +131,20 @@ def gap_notes(board: Board) -> list[str]:
         f"{plural(tested, 'tested pair')} (Holm), and p below 0.05 separates two rows."
     )
     return [f"{gap} {tests}" if tested else gap] if board.pairs else []
+
+
+def home_line(board: Board) -> str:
+    return next((describe_home(row.home, board.main_metric) for row in board.rows if row.home), "")
+
+
+def describe_home(home: Home, metric_name: str) -> str:
+    line = (
+        f"At home: the {metric_name} of the same model and settings on {home.task}, protocol "
+        f"{home.protocol}."
+    )
+    if home.other_classes:
+        line += f" The classes there differ: {', '.join(home.other_classes)}."
+    return line
 
 
 def chance_line(board: Board) -> str:

@@ -29,6 +29,13 @@ DELHI = Corpus(
     stand_in=f"{__name__}.stand_in:write",
 )
 
+FROM_BONN = {
+    "train_on": "bonn",
+    "test_on": "delhi",
+    "summary": "Seizures: from intracranial EEG in Bonn to scalp EEG in Delhi",
+    "positive": "ictal",
+}
+
 
 @hookimpl
 def bench_tasks() -> list[TaskSpec]:
@@ -43,4 +50,4 @@ def bench_tasks() -> list[TaskSpec]:
         loader=f"{__name__}.loader:load",
         test_only=True,
     )
-    return [task]
+    return [task.replace(external_tests=[FROM_BONN])]

@@ -33,6 +33,13 @@ LTEDI = Corpus(
     stand_in=f"{__name__}.stand_in:write",
 )
 
+FROM_DEPRESSION_MIXED = {
+    "train_on": "depression_mixed",
+    "test_on": "ltedi",
+    "summary": "Depression in posts: LT-EDI's moderate and severe levels against none",
+    "test_classes": ("control=not depression", "depression=moderate+severe"),
+}
+
 
 @hookimpl
 def bench_tasks() -> list[TaskSpec]:
@@ -47,4 +54,4 @@ def bench_tasks() -> list[TaskSpec]:
         loader=f"{__name__}.loader:load",
         test_only=True,
     )
-    return [task]
+    return [task.replace(external_tests=[FROM_DEPRESSION_MIXED])]

@@ -29,6 +29,12 @@ RAVDESS = Corpus(
     stand_in=f"{__name__}.stand_in:write",
 )
 
+FROM_EMODB = {
+    "train_on": "emodb",
+    "test_on": "ravdess_six",
+    "summary": "Six acted emotions: from German to English",
+}
+
 
 @hookimpl
 def bench_tasks() -> list[TaskSpec]:
@@ -60,5 +66,6 @@ def bench_tasks() -> list[TaskSpec]:
             ),
         ),
         options={"only_six": True},
+        external_tests=(FROM_EMODB,),
     )
     return [eight, six]
