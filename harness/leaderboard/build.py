@@ -47,7 +47,7 @@ def assemble_all(root: Path) -> list[Board]:
     )
     empty = {
         key
-        for key in [*reported, *declared_boards()]
+        for key in [*reported, *declared_boards(built_in().tasks)]
         if (key.task, key.protocol, key.protocol_version) not in filled
     }
     return sorted([*boards, *(assemble(key, []) for key in empty)], key=lambda board: board.folder)

@@ -5,17 +5,16 @@ from typing import Any
 
 from ..data.external.labels import declared_target, main_metric
 from ..errors import listed
-from ..registry import built_in, installed
+from ..registry import Catalogue, installed
 from ..results.records import RunRecord
 from ..specs.external import PROTOCOL, PROTOCOL_SUMMARY, PROTOCOL_VERSION
-from ..specs.task import declared_tests, least_open
+from ..specs.task import TaskSpec, declared_tests, least_open
 from .board import Home
 from .entry import BoardKey, Entry
 
 
-def declared_boards() -> Iterator[BoardKey]:
-    """Those of the built-in pairs, as they are before they have data."""
-    tasks = built_in().tasks
+def declared_boards(tasks: Catalogue[TaskSpec]) -> Iterator[BoardKey]:
+    """Those of these tasks' pairs, as they are before they have data."""
     for name, pair in declared_tests(tasks).items():
         source = tasks[pair.train_on]
         positive = declared_target(source, tasks[pair.test_on], pair).positive
