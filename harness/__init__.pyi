@@ -52,6 +52,7 @@ from .results.statistics.evidence import Evidence as Evidence
 from .specs.checkpoint import Checkpoint as Checkpoint
 from .specs.comparison import ComparisonSpec as ComparisonSpec
 from .specs.download import Download as Download
+from .specs.external import ExternalTest as ExternalTest
 from .specs.lexicon import LexiconSpec as LexiconSpec
 from .specs.metric import MetricSpec as MetricSpec
 from .specs.model import ModelSpec as ModelSpec

@@ -67,7 +67,7 @@ def read_grid(file: Path, given: ExecutionOptions) -> tuple[Plan, ExecutionOptio
                 _check_table(table)
             if top_is_valid:
                 config = GridRun.checked(_anchored(_merged(top, table), folder) | flags)
-                plans.append(plan_config(config, _variants(config.vary)))
+                plans.append(plan_config(config, _variants(config.vary), floors=False))
     problems.raise_if_any()
     return Plan.joined(plans), config  # every run has the same execution options
 

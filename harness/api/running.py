@@ -52,13 +52,16 @@ def run(
     return run_plan(plan_config(config), config)
 
 
-def plan_config(config: RunConfig, variants: Sequence[Values] = ({},)) -> Plan:
+def plan_config(
+    config: RunConfig, variants: Sequence[Values] = ({},), *, floors: bool = True
+) -> Plan:
+    """With `floors`, a user's own study gets those of its confounds too."""
     models = choose_models(config)
     tasks, config = choose_tasks(config)
     plan = make_plan(tasks, models, config, variants)
     pairing = tasks[0].spec.pairing
     is_study = config.manifest or (pairing and pairing.test.is_manifest)
-    return Plan.joined([plan, _confounds(tasks, plan, config)]) if is_study else plan
+    return Plan.joined([plan, _confounds(tasks, plan, config)]) if floors and is_study else plan
 
 
 def _confounds(tasks: Sequence[Selection[TaskSpec]], plan: Plan, config: RunConfig) -> Plan:

@@ -15,7 +15,7 @@ def configure(parser: ArgumentParser) -> None:
     add("row", metavar="ROW", help="a model, or a row's name or id")
     add("--by", choices=("sample", "person"), help="default: as the run is scored")
     add("--protocol", help="the one that it was run under (default: the task's first)")
-    add_options(parser, "data", "results")
+    add_options(parser, "test_on", "test_classes", "test_options", "data", "results")
     add_out(parser)
     parser.set_defaults(handler=predictions)
 

@@ -97,7 +97,7 @@ class RunConfig(ExecutionOptions):
 
     task: _Tasks | None = _option("TASK", "names or globs, separated by commas, or all")
     manifest: str | Path | None = _option(
-        "FILE", "your own corpus: a table, a `datasets` folder or a Hub name"
+        "FILE", "your own corpus: a table, a BIDS or `datasets` folder, or a Hub name"
     )
     manifest_options: ManifestOptions = ManifestOptions()  # it has a group of flags
     test_on: _Corpus | None = _option(

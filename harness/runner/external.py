@@ -15,7 +15,7 @@ from ..data.manifest.table import Findings
 from ..data.manifest.task import manifest_task
 from ..errors import BenchError, unknown
 from ..registry import installed
-from ..specs.external import ExternalTest
+from ..specs.external import PROTOCOL, ExternalTest
 from ..specs.task import TaskSpec, check_trainable, declared_tests
 from .config import RunConfig
 
@@ -34,8 +34,7 @@ def external_task(source: TaskSpec | None, config: RunConfig) -> tuple[TaskSpec,
     corpora, errors = [], []
     for arguments in (
         (source or str(config.manifest), options, source_protocol(config.protocol), config.data),
-        # A manifest's split column is not read, as all of its rows are tested.
-        (test, test_options, "strict" if isinstance(test, str) else None, None),
+        (test, test_options, PROTOCOL if isinstance(test, str) else None, None),
     ):
         try:
             corpora.append(_load(*arguments))

@@ -184,7 +184,7 @@ def _name_and_corpus(task: TaskSpec | str) -> tuple[str, Corpus | None]:
     from ..registry import installed  # here, as it imports this module
 
     if not isinstance(task, str):
-        return task.name, task.corpus
+        return task.trained_on, task.corpus
     return task, installed().tasks[task].corpus if task and task in installed().tasks else None
 
 

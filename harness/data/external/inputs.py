@@ -11,7 +11,7 @@ import numpy as np
 from ...digests import digest
 from ...errors import BenchError, Problems, listed, plural
 from ...io.eeg import Signal
-from ...io.eeg_channels import channel_key
+from ...io.eeg_channels import common_names
 from ...io.eeg_recording import Acquisition, Recording
 from ..modalities import MODALITIES, eeg_study
 from ..modalities.modality import Harmonised
@@ -78,7 +78,7 @@ def _match_eeg(source: Part, test: Part) -> Harmonised:
             # A filter's last bits differ between machines, and a board's fingerprint must not.
             signal.digest = digest(original.digest, channels, rate, bandwidth)
         signals.append(signal)
-    others = {channel_key(name) for signal in originals for name in signal.channels} - {*channels}
+    others = {name for signal in originals for name in _names(signal.channels)} - {*channels}
     summary = summary.replace(" Channels: .", "")
     summary += f" Not in both corpora: {listed(sorted(others))}." * bool(channels and others)
     return Harmonised(signals, summary, mismatches)
@@ -103,9 +103,13 @@ def _common_channels(source: Part, test: Part) -> tuple[str, ...]:
     raise BenchError(f"they have no channel in common: {'; '.join(has)}{advice}")
 
 
+def _names(channels: Sequence[str]) -> list[str]:
+    return common_names(channels, channels)
+
+
 def _channels(signals: Sequence[Signal]) -> list[str]:
     """Those that all the signals have."""
-    first, *others = ([*map(channel_key, m)] for m in dict.fromkeys(s.channels for s in signals))
+    first, *others = map(_names, dict.fromkeys(signal.channels for signal in signals))
     return [name for name in first if all(name in other for other in others)]
 
 
@@ -120,7 +124,7 @@ def _as_recording(
         return _as_recording(whole, channels, made).excerpt(start, end)
     if signal in made:
         return made[signal]
-    own = [*map(channel_key, signal.channels)]
+    own = _names(signal.channels)
     read = partial(_rows, signal, [*map(own.index, channels)] or slice(None))
     if isinstance(signal, Recording):
         acquisition = replace(signal.acquisition, rate=signal.rate, channels=channels)

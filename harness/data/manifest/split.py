@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...errors import plural
+from ...specs.external import PROTOCOL
 from ...specs.protocol_name import parse_protocol
 from ...specs.task import Protocol
 from .cells import is_number, spelling
@@ -43,7 +44,7 @@ class Split:
 
     def answers(self, asked: str | None) -> str | None:
         """The protocol to run. The manifest decides which kind of cross-validation it gets."""
-        return self.protocol.name if asked in (STRICT.name, K_FOLD.name) else asked
+        return self.protocol.name if asked in (STRICT.name, K_FOLD.name, PROTOCOL) else asked
 
 
 def plan_split(
@@ -56,7 +57,8 @@ def plan_split(
 ) -> Split:
     rows, column = list(inputs), columns.by_role
     wants_folds = parse_protocol(protocol or "")[0] in (STRICT.name, K_FOLD.name)
-    has_split = "split" in column and not wants_folds
+    is_test_set = protocol == PROTOCOL  # it is never split, so it may be of any size
+    has_split = "split" in column and not (wants_folds or is_test_set)
     parts = read_parts(rows, column["split"], findings) if has_split else {}
 
     people = person_links(inputs, columns, options, findings)
@@ -68,13 +70,13 @@ def plan_split(
     grouping = group_rows(rows, [*people, *files, *copies], labels, parts)
     if has_split:
         check_given_split(parts, grouping, labels, column.get("dialogue"), findings)
-    else:
+    elif not is_test_set:
         check_cross_validation(grouping, labels, column.get("dialogue"), findings)
 
     knows_people = any(link.caveat == NOT_BY_PERSON for link in people)
     caveats = [] if knows_people else [NOT_BY_PERSON]
     caveats += sorted({link.caveat for link in grouping.parted if link.caveat} - {*caveats})
-    findings.notes += _describe(grouping, knows_people=knows_people)
+    findings.notes += [] if is_test_set else _describe(grouping, knows_people=knows_people)
     chosen = GIVEN if has_split else K_FOLD if NOT_BY_PERSON in caveats else STRICT
     kept_copies = [link for link in copies if link not in grouping.parted]
     scored = {} if NOT_BY_PERSON in caveats else people_to_score(people, columns, labels, findings)

@@ -14,6 +14,8 @@ from ...settings import cache_dir
 from .modality import Harmonised, Length, Modality
 
 _RATE = 16_000
+# Higher up, a filter's edge shows only in loud clips, so it would tell anger from sadness.
+_SPEECH_BAND = 11_025
 
 
 def _harmonise(recordings: Sequence[Audio]) -> Harmonised:
@@ -33,7 +35,7 @@ def _traits(audio: Audio) -> dict[str, str | float]:
     return {
         "format": info.format,
         "sampling rate": info.rate,
-        "bandwidth": info.bandwidth,
+        "bandwidth": min(info.bandwidth, _SPEECH_BAND),
         "channels": info.channels,
         "duration": audio.duration,
         **({} if info.day is None else {"recording date": info.day}),

@@ -12,7 +12,8 @@ _FEW = 30
 def _may_recur(rows: Sequence[np.ndarray]) -> list[bool]:
     """A few whole or half numbers do, such as a questionnaire's answers or counts of words."""
     return [
-        len(row) < 3 or (np.count_nonzero(row) <= _FEW and not (row % 0.5).any()) for row in rows
+        len(row) < 3 or bool(np.count_nonzero(row) <= _FEW and not (row % 0.5).any())
+        for row in rows
     ]
 
 

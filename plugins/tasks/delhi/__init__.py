@@ -1,6 +1,6 @@
 """Scalp EEG of ten people with epilepsy, from New Delhi. It names no patients, so it only tests."""
 
-from harness import Corpus, Download, Target, TaskSpec, hookimpl
+from harness import Corpus, Download, ExternalTest, Target, TaskSpec, hookimpl
 
 from ..protocols import external_test
 
@@ -29,12 +29,12 @@ DELHI = Corpus(
     stand_in=f"{__name__}.stand_in:write",
 )
 
-FROM_BONN = {
-    "train_on": "bonn",
-    "test_on": "delhi",
-    "summary": "Seizures: from intracranial EEG in Bonn to scalp EEG in Delhi",
-    "positive": "ictal",
-}
+FROM_BONN = ExternalTest(
+    train_on="bonn",
+    test_on="delhi",
+    summary="Seizures: from intracranial EEG in Bonn to scalp EEG in Delhi",
+    positive="ictal",
+)
 
 
 @hookimpl
@@ -49,5 +49,6 @@ def bench_tasks() -> list[TaskSpec]:
         protocols=(external_test(sum(COUNTS.values()), "d4a3675a702f8a7ae1e84dfc9e34ebdc"),),
         loader=f"{__name__}.loader:load",
         test_only=True,
+        external_tests=(FROM_BONN,),
     )
-    return [task.replace(external_tests=[FROM_BONN])]
+    return [task]

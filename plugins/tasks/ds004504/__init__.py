@@ -1,5 +1,7 @@
 """OpenNeuro ds004504: resting EEG in Alzheimer's disease, frontotemporal dementia and health."""
 
+from pathlib import Path
+
 from harness import Corpus, Download, Target, TaskSpec, hookimpl
 
 from ..protocols import resting_protocols
@@ -37,6 +39,7 @@ DS004504 = Corpus(
             "bd17cf02ec9733c9029d4a6d977b2918309b3c667ff9ceb1b5dce6e3cebccbc1",
         ),
     ),
+    model_settings=Path(__file__).parents[1] / "resting_eeg.toml",
     stand_in=f"{__name__}.stand_in:write",
 )
 

@@ -1,5 +1,7 @@
 """Resting EEG of people with epilepsy and of controls, from a consumer headset in Guinea-Bissau."""
 
+from pathlib import Path
+
 from harness import Corpus, Download, Target, TaskSpec, hookimpl
 
 from ..protocols import resting_protocols
@@ -28,6 +30,7 @@ GUINEA_BISSAU = Corpus(
             "26859d25f379d2c191a8c41f4e2e7726655c0b83115b431a4ed657856c15d311",
         ),
     ),
+    model_settings=Path(__file__).parents[1] / "resting_eeg.toml",
     stand_in=f"{__name__}.stand_in:write",
 )
 

@@ -1,6 +1,6 @@
 """The test part of the LT-EDI 2022 shared task on signs of depression in social media posts."""
 
-from harness import Corpus, Download, Target, TaskSpec, hookimpl
+from harness import Corpus, Download, ExternalTest, Target, TaskSpec, hookimpl
 
 from ..protocols import external_test
 
@@ -33,12 +33,12 @@ LTEDI = Corpus(
     stand_in=f"{__name__}.stand_in:write",
 )
 
-FROM_DEPRESSION_MIXED = {
-    "train_on": "depression_mixed",
-    "test_on": "ltedi",
-    "summary": "Depression in posts: LT-EDI's moderate and severe levels against none",
-    "test_classes": ("control=not depression", "depression=moderate+severe"),
-}
+FROM_DEPRESSION_MIXED = ExternalTest(
+    train_on="depression_mixed",
+    test_on="ltedi",
+    summary="Depression in posts: LT-EDI's moderate and severe levels against none",
+    test_classes=("control=not depression", "depression=moderate+severe"),
+)
 
 
 @hookimpl
@@ -53,5 +53,6 @@ def bench_tasks() -> list[TaskSpec]:
         protocols=(external_test(sum(COUNTS.values()), "8ef9606ce7b5d3a09c0edf3f5c774be3"),),
         loader=f"{__name__}.loader:load",
         test_only=True,
+        external_tests=(FROM_DEPRESSION_MIXED,),
     )
-    return [task.replace(external_tests=[FROM_DEPRESSION_MIXED])]
+    return [task]

@@ -1,5 +1,7 @@
 """Mumtaz 2016: resting EEG of people with major depressive disorder, and of controls."""
 
+from pathlib import Path
+
 from harness import Corpus, Download, Target, TaskSpec, hookimpl
 
 from ..protocols import resting_protocols
@@ -21,6 +23,7 @@ MUMTAZ = Corpus(
             sha256=None,
         ),
     ),
+    model_settings=Path(__file__).parents[1] / "resting_eeg.toml",
     stand_in=f"{__name__}.stand_in:write",
 )
 

@@ -1,6 +1,6 @@
 """RAVDESS: 24 actors say two English sentences with eight emotions."""
 
-from harness import Corpus, Download, Protocol, Target, TaskSpec, hookimpl
+from harness import Corpus, Download, ExternalTest, Protocol, Target, TaskSpec, hookimpl
 
 # In the order of their codes, and under EmoDB's names where it has them.
 EMOTIONS = ("neutral", "calm", "happiness", "sadness", "anger", "fear", "disgust", "surprise")
@@ -29,11 +29,11 @@ RAVDESS = Corpus(
     stand_in=f"{__name__}.stand_in:write",
 )
 
-FROM_EMODB = {
-    "train_on": "emodb",
-    "test_on": "ravdess_six",
-    "summary": "Six acted emotions: from German to English",
-}
+FROM_EMODB = ExternalTest(
+    train_on="emodb",
+    test_on="ravdess_six",
+    summary="Six acted emotions: from German to English",
+)
 
 
 @hookimpl

@@ -236,6 +236,13 @@ def test_recordings_come_to_one_rate_and_bandwidth_and_the_channels_in_common():
     assert np.corrcoef(first.inputs["eeg"].values[1], noise([1, 0, *b"c4"], 64, 4))[0, 1] > 0.8
 
 
+def test_old_and_new_electrode_names_match_across_the_corpora():
+    recordings("home", 0, ["C3", "T3", "T5"])
+    recordings("away", 1, ["P7", "T7", "Fz"])
+    samples = paired(manifest="home.csv", test_on="away.csv").dataset.samples
+    assert {sample.inputs["eeg"].channels for sample in samples} == {("t3", "t5")}
+
+
 def test_recordings_in_another_unit_are_refused():
     recordings("home", 0, ["C3"])
     recordings("away", 1, ["C3"])
@@ -359,3 +366,21 @@ def test_bonn_to_delhi_scores_as_the_reference_does_and_is_reproduced(
     assert row.scores["uar"].mean == pytest.approx(0.76, abs=0.05)
     assert "nothing" in bench("leaderboard verify --published leaderboards")
     assert "is reproduced" in bench(f"leaderboard verify {row.id} --published leaderboards")
+
+
+@pytest.mark.usefixtures("stand_ins")
+def test_what_a_model_sets_for_the_source_applies():
+    model = installed().models["spectral_svm"].replace(name="mine", per_task={"bonn": {"c": 7}})
+
+    (planned,) = plan_config(RunConfig(task="bonn", test_on="delhi", model=model)).runs
+
+    assert planned.params.c == 7
+
+
+def test_an_external_set_too_small_for_folds_is_scored_and_listed_by_person(bench):
+    posts("home.csv", 0)
+    posts("away.csv", 100, count=6)
+    pair = "--manifest home.csv --test-on away.csv"
+
+    assert "scored by person (3)" in bench(f"run {pair} --model majority --seeds 1")
+    assert "s2,2,0,0,control" in bench(f"predictions majority {pair}")
