@@ -8,44 +8,59 @@ from typing import get_args
 
 from ..errors import unknown
 from ..model_file import names_a_file
+from ..registry import installed
 from ..specs.base import Spec
 from ..specs.metric import MetricSpec
 from ..specs.model import ModelSpec, Profile
 from ..specs.protocol_name import spell_protocol
 from ..specs.task import Target, TaskSpec
 from .common import print_table, registry
+from .model_listing import print_presets
+from .model_search import COSTS, Preset, find_models
 
 WIDTH = 84
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("name", help="a task, model or metric")
+    parser.add_argument(
+        "name", help="a task, model or metric; any other word finds the models that use it"
+    )
     parser.add_argument("--task", help="show a model's parameters as they are for this task")
     parser.set_defaults(handler=show_info)
 
 
 def show_info(args: Namespace) -> None:
     plugins = registry()
-    task = plugins.tasks[args.task].name if args.task else ""
+    task = plugins.tasks[args.task] if args.task else None
     specs = [spec for catalogue in plugins.catalogues.values() for spec in catalogue]
     found = [spec for spec in specs if spec.name == args.name]
     if names_a_file(args.name):
         found = [plugins.models[args.name]]
     if not found:
-        raise unknown("task, model or metric", args.name, (spec.name for spec in specs))
+        _show_users(args.name, task, specs)
     for spec in found:
         print(f"{spec.name}: {spec.summary}\n")
         print_table(
             (key, fill(text, WIDTH, break_long_words=False, break_on_hyphens=False))
-            for key, text in _facts(spec, plugins.tasks)
+            for key, text in _facts(spec, task)
             if text
         )
         if isinstance(spec, ModelSpec) and spec.params.model_fields:
             print()
-            print_table(_parameters(spec, task), ["parameter", *get_args(Profile)])
+            print_table(_parameters(spec, task or ""), ["parameter", *get_args(Profile)])
 
 
-def _facts(spec: Spec, tasks: Iterable[TaskSpec]) -> Iterator[tuple[str, str]]:
+def _show_users(word: str, task: TaskSpec | None, specs: list[Spec]) -> None:
+    """The models that use a backbone, library or method."""
+    presets = find_models([word], task) if word.strip() else []
+    if not presets:
+        advice = f"No model that fits {task.name} matches it either." if task else ""
+        raise unknown("task, model or metric", word, (spec.name for spec in specs), advice)
+    print(f"Nothing is named {word!r}. These models match it.\n")
+    print_presets(presets)
+
+
+def _facts(spec: Spec, task: TaskSpec | None) -> Iterator[tuple[str, str]]:
     match spec:
         case TaskSpec(corpus=corpus):
             yield "corpus", f"{corpus.title} ({corpus.access})"
@@ -66,8 +81,9 @@ def _facts(spec: Spec, tasks: Iterable[TaskSpec]) -> Iterator[tuple[str, str]]:
             yield "inputs", ", ".join(spec.inputs)
             yield "if offered", ", ".join(spec.optional_inputs)
             yield "targets", ", ".join(spec.targets)
+            yield "cost", f"{(cost := Preset(spec, task).cost)}: {COSTS[cost]}"
             yield "extra data", spec.extra_training_data
-            yield from _special_values(spec, tasks)
+            yield from _special_values(spec, installed().tasks)
             yield from (("tunes", f"{name}: {values}") for name, values in spec.ranges.items())
             yield from (("note", text) for text in spec.notes)
         case MetricSpec():
@@ -99,7 +115,7 @@ def _task_parameters(task: TaskSpec) -> Iterator[str]:
         yield ": ".join(filter(None, [spell_protocol("PROTOCOL", {name: value}), description]))
 
 
-def _parameters(spec: ModelSpec, task: str) -> Iterator[list[str]]:
+def _parameters(spec: ModelSpec, task: TaskSpec | str) -> Iterator[list[str]]:
     """Each as `--set` takes it. The other profiles show only where they differ from `paper`."""
     profiles = [
         spec.resolve(task, profile).model_dump(mode="json") for profile in get_args(Profile)

@@ -55,6 +55,8 @@ class ModelSpec(Spec):
         It is a trivial baseline, which shows what a score is worth.
     deterministic
         The seed changes nothing, so one seed is enough for a verdict.
+    try_first
+        `bench list models` suggests it to a newcomer. Derived presets do not inherit this.
 
     Examples
     --------
@@ -83,6 +85,7 @@ class ModelSpec(Spec):
     extra_training_data: str = ""
     floor: bool = False
     deterministic: bool = False
+    try_first: bool = False
 
     @property
     def source_modules(self) -> tuple[str, ...]:
@@ -113,7 +116,8 @@ class ModelSpec(Spec):
 
     def preset(self, name: str, summary: str, /, **values: Any) -> Self:
         """The same architecture under another name, with some parameters changed."""
-        return self.replace(name=name, summary=summary, values=merge(self.values, values))
+        values = merge(self.values, values)
+        return self.replace(name=name, summary=summary, values=values, try_first=False)
 
     def resolve(
         self,

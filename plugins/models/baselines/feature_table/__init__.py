@@ -23,6 +23,7 @@ def bench_models() -> list[ModelSpec]:
         params=ProbeParams,
         values={"head": "linear", "balanced": False},
         deterministic=True,
+        try_first=True,
     )
     return [
         linear,

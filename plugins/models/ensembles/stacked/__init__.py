@@ -57,6 +57,7 @@ def bench_models() -> list[ModelSpec]:
             params=StackedParams,
             family="stacked",
             deterministic=True,
+            try_first=True,
             citation="Wolpert 1992",
             notes=(
                 "Of the default members it takes those whose input the corpus itself has: nothing "

@@ -21,6 +21,7 @@ def bench_models() -> list[ModelSpec]:
             inputs=("text",),
             params=TfidfParams,
             deterministic=True,
+            try_first=True,
             ranges={"c": Range(0.1, 1000, log=True), "min_texts": Range(1, 5)},
             notes=("A number is predicted by ridge regression.",),
         ),

@@ -52,6 +52,7 @@ def bench_models() -> list[ModelSpec]:
             inputs=("audio",),
             params=WhisperParams,
             deterministic=True,
+            try_first=True,
             values={"head": "linear"},
             notes=("A recording is encoded whole, in equal windows of at most 30 s, unpadded.",),
         ),

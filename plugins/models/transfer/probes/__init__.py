@@ -44,6 +44,7 @@ def bench_models() -> list[ModelSpec]:
         inputs=("audio",),
         params=FunctionalsParams,
         deterministic=True,
+        try_first=True,
         citation="A baseline of Ilias 2024, section 4.3",
         notes=("A re-implementation. The thesis names no kernel or C: they are fixed here.",),
     )
@@ -65,6 +66,7 @@ def bench_models() -> list[ModelSpec]:
             inputs=("text",),
             params=TextProbeParams,
             deterministic=True,
+            try_first=True,
             per_language=outside_english(encoder=str(MULTILINGUAL)),
             notes=(
                 "It reads the first max_length tokens of a text.",
