@@ -2,8 +2,10 @@
 
 Each rival builds the supernet, takes a few steps and computes the loss of one validation batch.
 A step updates the architecture on a validation batch, then the weights on a training batch.
+Last comes each kernel's share of the harness's time.
 """
 
+from collections import Counter
 from dataclasses import replace
 from functools import partial
 
@@ -15,7 +17,9 @@ from units import fit, planned
 
 from harness import Examples
 from harness.runner.unit import Job
-from harness_plugins.models.blocks.darts import Supernet
+from harness_plugins.models.blocks.darts import MixedOperation, Supernet
+from harness_plugins.models.blocks.darts_depthwise import Depthwise
+from harness_plugins.models.blocks.darts_operations import OPERATIONS, READS_RELU
 from harness_plugins.models.features.spectrograms import log_mel_image
 
 SUPERNET = {"cells": 8, "nodes": 4, "channels": 16}
@@ -24,8 +28,22 @@ STEPS, BATCH_SIZE, IMAGE_SIZE = 3, 8, 224
 Batch = tuple[Tensor, Tensor]
 
 
-class DefaultLayout(Supernet):
-    """The same cells, so it too is spared the operation "none"."""
+def plain_edge(edge: MixedOperation, x: Tensor, weights: Tensor) -> Tensor:
+    """Each operation has its own ReLU. It too is spared the operation "none"."""
+    terms = zip(OPERATIONS, weights, edge.operations, strict=True)
+    return sum(w * o(x.relu() if name in READS_RELU else x) for name, w, o in terms)
+
+
+class PlainSupernet(Supernet):
+    """The same cells, in the default memory layout and with torch's own gradients."""
+
+    def __init__(self, **sizes: int) -> None:
+        super().__init__(**sizes)
+        for module in self.modules():
+            if isinstance(module, MixedOperation):
+                module.forward = partial(plain_edge, module)
+            elif isinstance(module, Depthwise):
+                module.has_slow_gradients = False
 
     def forward(self, images: Tensor) -> Tensor:
         older = self.stem_older(images)
@@ -37,7 +55,7 @@ class DefaultLayout(Supernet):
 
 def transcription(train: list[Batch], validation: Batch, classes: int, *, lean: bool) -> None:
     """First-order DARTS (Liu et al. 2019, algorithm 1). `lean` skips the gradients it discards."""
-    supernet = DefaultLayout(**SUPERNET)
+    supernet = PlainSupernet(**SUPERNET)
     network = nn.Sequential(supernet, nn.Linear(supernet.width, classes))
     architecture = list(supernet.architecture.parameters())
     weights = [w for name, w in network.named_parameters() if "architecture" not in name]
@@ -63,6 +81,14 @@ def batches_of(examples: Examples) -> list[Batch]:
     return list(zip(*columns, strict=True))
 
 
+def print_kernels(job: Job) -> None:
+    with torch.profiler.profile() as profiler:
+        fit(job)
+    times = Counter({each.key: each.self_cpu_time_total for each in profiler.key_averages()})
+    for kernel, time in times.most_common(12):
+        print(f"  {time / times.total():4.0%} {kernel}")
+
+
 def main() -> None:
     sizes = {**SUPERNET, "image_size": IMAGE_SIZE, "batch_size": BATCH_SIZE}
     job: Job = planned("emodb", "darts", **sizes, epochs=1).job(0, 0)
@@ -78,6 +104,7 @@ def main() -> None:
     ours, direct, lean = side_by_side(rivals).values()
     report("a direct transcription", direct, ours, target=1.3)
     report("one that skips unused gradients", lean, ours, target=1.3)
+    print_kernels(job)
 
 
 if __name__ == "__main__":

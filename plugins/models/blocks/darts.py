@@ -9,7 +9,7 @@ from typing import TypedDict
 import torch
 from torch import Tensor, nn
 
-from .darts_operations import CHOICES, OPERATIONS, FactorisedReduce, Norm, convolution
+from .darts_operations import CHOICES, OPERATIONS, READS_RELU, FactorisedReduce, Norm, convolution
 
 INPUT_NODES = 2
 KEPT_EDGES = 2
@@ -72,7 +72,9 @@ class MixedOperation(nn.Module):
         self.operations = nn.ModuleList(build(channels, stride) for build in OPERATIONS.values())
 
     def forward(self, x: Tensor, weights: Tensor) -> Tensor:
-        return _total([w * o(x) for w, o in zip(weights, self.operations, strict=True)])
+        rectified = torch.relu(x)
+        terms = zip(OPERATIONS, weights, self.operations, strict=True)
+        return _total([w * o(rectified if name in READS_RELU else x) for name, w, o in terms])
 
 
 class Cell(nn.Module):

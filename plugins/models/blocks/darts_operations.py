@@ -10,6 +10,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from .darts_depthwise import Depthwise
+
 
 class Norm(nn.BatchNorm2d):
     """Batch norm without a learned scale, which would compete with the architecture weights."""
@@ -68,11 +70,12 @@ def _average_pool(channels: int, stride: int) -> nn.Module:
     )
 
 
-def _depthwise(channels: int, stride: int, size: int, dilation: int) -> nn.Module:
-    padding = dilation * (size // 2)
+def _depthwise(
+    channels: int, stride: int, size: int, dilation: int, relu: bool = False
+) -> nn.Module:
     return nn.Sequential(
-        nn.ReLU(),
-        nn.Conv2d(channels, channels, size, stride, padding, dilation, channels, bias=False),
+        nn.ReLU() if relu else nn.Identity(),  # saved weights are named by their places here
+        Depthwise(channels, size, stride, dilation),
         nn.Conv2d(channels, channels, 1, bias=False),
         Norm(channels),
     )
@@ -81,7 +84,8 @@ def _depthwise(channels: int, stride: int, size: int, dilation: int) -> nn.Modul
 def _separable(channels: int, stride: int, size: int) -> nn.Module:
     """DARTS applies a separable convolution twice, and a dilated one once."""
     return nn.Sequential(
-        _depthwise(channels, stride, size, dilation=1), _depthwise(channels, 1, size, dilation=1)
+        _depthwise(channels, stride, size, dilation=1),
+        _depthwise(channels, 1, size, dilation=1, relu=True),
     )
 
 
@@ -95,6 +99,9 @@ OPERATIONS: dict[str, Callable[[int, int], nn.Module]] = {
     "dil_conv_3x3": partial(_depthwise, size=3, dilation=2),
     "dil_conv_5x5": partial(_depthwise, size=5, dilation=2),
 }
+
+# These start with a ReLU. The edge computes it for them, once.
+READS_RELU = ("sep_conv_3x3", "sep_conv_5x5", "dil_conv_3x3", "dil_conv_5x5")
 
 # The columns of the architecture weights. "none" outputs zeros, so it takes its share of the
 # softmax and is never computed.

@@ -6,6 +6,7 @@ import torch
 from torch.nn import functional
 
 from harness_plugins.models.blocks.darts import Architecture, Cell, Supernet
+from harness_plugins.models.blocks.darts_depthwise import Depthwise
 from harness_plugins.models.blocks.darts_drawing import draw_genotype
 from harness_plugins.models.blocks.darts_operations import CHOICES, OPERATIONS
 
@@ -24,7 +25,8 @@ def test_a_cell_follows_equations_9_1_and_9_2(reduces):
     older, newer = torch.randn(2, 3, 6, 6), torch.randn(2, 5, 6, 6)
 
     def mixed(edge, x):
-        outputs = [operation(x) for operation in cell.edges[edge].operations]
+        operations = zip(OPERATIONS, cell.edges[edge].operations, strict=True)
+        outputs = [operation(x.relu() if "conv" in name else x) for name, operation in operations]
         outputs.insert(CHOICES.index("none"), torch.zeros_like(outputs[0]))
         return sum(a[edge, o].exp() / a[edge].exp().sum() * outputs[o] for o in range(8))
 
@@ -53,6 +55,18 @@ def test_an_operation_spreads_a_pixel_as_far_as_its_name_says(name, offsets):
         parameter.fill_(1)
     pixel = functional.pad(torch.ones(1, 1, 1, 1), (5, 5, 5, 5))
     assert (operation(pixel)[0, 0, 5].nonzero().flatten() - 5).tolist() == offsets
+
+
+@pytest.mark.parametrize(("size", "dilation"), [(5, 1), (3, 2), (5, 2)])
+@pytest.mark.parametrize("stride", [1, 2])
+@pytest.mark.parametrize("shape", [(1, 1, 1, 1), (2, 4, 2, 1), (3, 4, 8, 8), (2, 16, 7, 10)])
+def test_a_depthwise_convolution_has_torch_s_own_gradients(shape, stride, size, dilation):
+    layer = Depthwise(shape[1], size, stride, dilation)
+    x = torch.randn(shape).contiguous(memory_format=torch.channels_last).requires_grad_()
+    ours, plain = layer(x), torch.nn.Conv2d.forward(layer, x)
+    gradient = torch.randn_like(plain)
+    found, expected = (torch.autograd.grad(y, (x, layer.weight), gradient) for y in (ours, plain))
+    torch.testing.assert_close((ours, *found), (plain, *expected), atol=1e-4, rtol=1e-4)
 
 
 def test_the_default_supernet_has_the_published_shape():
