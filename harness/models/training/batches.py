@@ -7,13 +7,13 @@ from typing import TypeVar
 
 import numpy as np
 import torch
-from torch.nn.utils.rnn import pad_sequence
 
 from ...cache.features import StoredArrays
 
 Rows = TypeVar("Rows")
 
 HELD_BYTES = 2**28  # a larger column is read batch by batch, so memory does not grow with a corpus
+MPS_LENGTH_STEP = 32  # MPS compiles a graph for each shape of batch, and keeps it
 POOLED_BATCHES = 50  # this many batches' worth of random rows are sorted by length together
 
 
@@ -21,8 +21,8 @@ POOLED_BATCHES = 50  # this many batches' worth of random rows are sorted by len
 class Padded:
     """A column whose rows differ in length along their first axis.
 
-    Each batch is padded to its longest row. `forward` then also gets `<column>_mask`, of shape
-    (batch, length), which is False at the padding.
+    Each batch is padded to its longest row or, on MPS, a little further. `forward` then also gets
+    `<column>_mask`, of shape (batch, length), which is False at the padding.
 
     Parameters
     ----------
@@ -84,17 +84,32 @@ def lengths_of(columns: Columns, count: int) -> np.ndarray:
     return sum(padded, start=np.zeros(count, dtype=int))
 
 
-def collate(columns: Columns, rows: np.ndarray, device: str) -> dict[str, torch.Tensor]:
+def collate(
+    columns: Columns, rows: np.ndarray, device: str, length_step: int = 1
+) -> dict[str, torch.Tensor]:
+    """Lengths are rounded up to `length_step`, but never beyond the column's longest row, which
+    may be all that the network can read.
+    """
     batch = {}
     for name, column in columns.items():
         if isinstance(column, Padded):
             tensors = [as_tensor(column.rows[row]) for row in rows]
             lengths = torch.tensor([len(tensor) for tensor in tensors])
-            batch[name] = pad_sequence(tensors, batch_first=True, padding_value=column.value)
-            batch[f"{name}_mask"] = torch.arange(int(lengths.max())) < lengths[:, None]
+            length = int(lengths.max())
+            if excess := -length % length_step:
+                length = min(length + excess, int(column.lengths.max()))
+            batch[name] = _padded(tensors, length, column.value)
+            batch[f"{name}_mask"] = torch.arange(length) < lengths[:, None]
         else:
             batch[name] = torch.stack([as_tensor(column[row]) for row in rows])
     return {name: sent_to(device, tensor) for name, tensor in batch.items()}
+
+
+def _padded(rows: list[torch.Tensor], length: int, value: float) -> torch.Tensor:
+    padded = rows[0].new_full((len(rows), length, *rows[0].shape[1:]), value)
+    for place, row in zip(padded, rows, strict=True):
+        place[: len(row)] = row
+    return padded
 
 
 def sent_to(device: str | torch.device, tensor: torch.Tensor) -> torch.Tensor:

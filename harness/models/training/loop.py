@@ -8,7 +8,6 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 from torch import nn
-from torch.nn.modules.batchnorm import _BatchNorm
 from torch.optim import Optimizer
 from torch.optim.lr_scheduler import LRScheduler
 
@@ -17,7 +16,7 @@ from ..interface import Context
 from ..products import fast_products
 from . import resuming
 from .batches import Columns, batches_of_like_length, endless_batches, in_batches, lengths_of
-from .forward import evaluate, forward
+from .forward import evaluate, forward, has_batch_norm
 from .objective import MAIN, Objective
 from .optimizers import check_groups, end_epoch, grouped_modules, make_optimizer, make_schedule
 from .recipe import Recipe, Stage
@@ -75,7 +74,7 @@ class Trainer:
         saved = self.file.read() if self.file else None
         first = saved["curve"][-1]["stage"] if saved else 0
         for number, stage in enumerate(self.recipe.stages[first:], start=first):
-            with _frozen(self.network, stage.frozen):
+            with _fixed(_parameters_in(self.network, stage.frozen)):
                 leave_out = _parameters_of(self.validation_optimizer)
                 optimizer = make_optimizer(self.network, self.recipe, stage, leave_out)
                 schedule = make_schedule(optimizer, self.recipe)
@@ -114,8 +113,7 @@ class Trainer:
     def _epochs(self, shuffler: np.random.Generator) -> Iterator[list[np.ndarray]]:
         """Each epoch's batches. With batch norm they are random, to keep its statistics right."""
         count, size = len(self.train), self.recipe.batch_size
-        has_batch_norm = any(isinstance(module, _BatchNorm) for module in self.network.modules())
-        may_group = count >= FEWEST_TO_GROUP_BY_LENGTH and not has_batch_norm
+        may_group = count >= FEWEST_TO_GROUP_BY_LENGTH and not has_batch_norm(self.network)
         while True:
             if may_group and np.ptp(lengths := lengths_of(self.train.columns, count)):
                 yield batches_of_like_length(lengths, size, shuffler)
@@ -128,29 +126,31 @@ class Trainer:
             if group in stage.frozen:
                 module.training = False
         steps_before = len(self.curve) * self.steps_per_epoch
+        trained, searched = _parameters_of(optimizer), _parameters_of(self.validation_optimizer)
         losses = []
         for rows in next(self.epochs)[: self.steps_per_epoch]:
             if self.validation_optimizer:
-                self._step(
-                    self.validation_optimizer, self.validation, next(self.validation_batches)
-                )
-            losses.append(self._step(optimizer, self.train, rows))
+                held_out = next(self.validation_batches)
+                self._step(self.validation_optimizer, self.validation, held_out, others=trained)
+            losses.append(self._step(optimizer, self.train, rows, others=searched))
             self.context.progress(steps_before + len(losses), self.steps_at_most)
         # Losses are read once an epoch, as each read synchronises with the GPU.
         return _finite(float(np.mean(torch.stack(losses).tolist())), "training")
 
-    def _step(self, optimizer: Optimizer, part: Part, rows: np.ndarray) -> torch.Tensor:
+    def _step(
+        self, optimizer: Optimizer, part: Part, rows: np.ndarray, others: list[nn.Parameter]
+    ) -> torch.Tensor:
         optimizer.zero_grad()
-        device = self.context.device
-        outputs = forward(self.network, part.columns, rows, self.recipe.precision, device)
-        loss = self.objective(
-            outputs, {name: values[rows] for name, values in part.targets.items()}
-        )
-        parameters = _parameters_of(optimizer)
-        # Only this optimiser's weights, so that validation data never trains the others.
-        loss.backward(inputs=parameters)
+        precision, device = self.recipe.precision, self.context.device
+        targets = {name: values[rows] for name, values in part.targets.items()}
+        # Only this optimiser's weights learn, so validation data never trains the others, and no
+        # activation is kept for their gradients.
+        with _fixed(others):
+            outputs = forward(self.network, part.columns, rows, precision, device)
+            loss = self.objective(outputs, targets)
+            loss.backward()
         if self.recipe.clip_norm:
-            nn.utils.clip_grad_norm_(parameters, self.recipe.clip_norm)
+            nn.utils.clip_grad_norm_(_parameters_of(optimizer), self.recipe.clip_norm)
         optimizer.step()
         return loss.detach()
 
@@ -194,18 +194,20 @@ class Trainer:
 
 
 @contextmanager
-def _frozen(network: nn.Module, groups: tuple[str, ...]) -> Iterator[None]:
-    parameters = [
-        parameter
-        for group, module in grouped_modules(network)
-        for parameter in module.parameters(recurse=False)
-        if group in groups and parameter.requires_grad
-    ]
-    for parameter in parameters:
+def _fixed(parameters: list[nn.Parameter]) -> Iterator[None]:
+    learning = [parameter for parameter in parameters if parameter.requires_grad]
+    for parameter in learning:
         parameter.requires_grad = False
-    yield
-    for parameter in parameters:
-        parameter.requires_grad = True
+    try:
+        yield
+    finally:
+        for parameter in learning:
+            parameter.requires_grad = True
+
+
+def _parameters_in(network: nn.Module, groups: tuple[str, ...]) -> list[nn.Parameter]:
+    modules = (module for group, module in grouped_modules(network) if group in groups)
+    return [parameter for module in modules for parameter in module.parameters(recurse=False)]
 
 
 def _parameters_of(optimizer: Optimizer | None) -> list[nn.Parameter]:
