@@ -15,6 +15,7 @@ from .model_search import COSTS, Preset, find_models
 
 
 def configure(parser: ArgumentParser) -> None:
+    parser.usage = "%(prog)s KIND [WORD ...] [--task TASK] [--input INPUT] [--cost COST] [--json]"
     parser.add_argument("kind", choices=["tasks", "models", "metrics", "comparisons", "lexicons"])
     parser.add_argument("--task", help="only those that fit this task")
     add_json(parser)

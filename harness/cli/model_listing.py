@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 from shutil import get_terminal_size
-from textwrap import fill
+from textwrap import TextWrapper
 from typing import Any
 
 from ..errors import plural
@@ -11,7 +11,7 @@ from .model_search import COSTS, Preset
 
 FEW = 10  # so short a list needs no suggestions
 MOST_DESCRIBED = 40  # a longer list has only names, so that it can be read as a whole
-NARROWEST, USUAL_WIDTH = 80, 100
+USUAL_WIDTH, NARROWEST_TEXT = 100, 45
 
 
 def print_presets(presets: Sequence[Preset]) -> None:
@@ -41,7 +41,8 @@ def _kind(preset: Preset) -> tuple[str, int]:
 
 
 def _inputs(preset: Preset) -> str:
-    return "+".join(preset.spec.inputs) or "any"
+    needed, optional = map("+".join, (preset.spec.inputs, preset.spec.optional_inputs))
+    return f"{needed}[+{optional}]" if needed and optional else needed or "any"
 
 
 def _described(preset: Preset) -> tuple[str, ...]:
@@ -54,14 +55,23 @@ def _named(alike: Sequence[Preset]) -> tuple[str, ...]:
 
 
 def _print_rows(rows: Iterable[Sequence[str]]) -> None:
-    """Aligned columns, of which the last wraps."""
+    """Aligned columns, of which the last wraps, or goes below if it has little room."""
     rows = list(rows)
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)][:-1]
     for *cells, text in rows:
-        print(_wrapped("  ".join(["", *map(str.ljust, cells, widths), ""]), text))
+        start = "  ".join(["", *map(str.ljust, cells, widths), ""])
+        if len(start) > _width() - NARROWEST_TEXT:
+            print(start.rstrip())
+            start = " " * 6
+        print(_wrapped(start, text))
 
 
 def _wrapped(start: str, text: str) -> str:
-    width = max(NARROWEST, get_terminal_size((USUAL_WIDTH, 0)).columns)
-    indents = {"initial_indent": start, "subsequent_indent": " " * len(start)}
-    return fill(text, width, **indents, break_long_words=False, break_on_hyphens=False) or start
+    wrapper = TextWrapper(
+        _width(), start, " " * len(start), break_long_words=False, break_on_hyphens=False
+    )
+    return wrapper.fill(text) or start
+
+
+def _width() -> int:
+    return get_terminal_size((USUAL_WIDTH, 0)).columns
