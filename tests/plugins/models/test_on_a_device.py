@@ -14,9 +14,6 @@ from harness.registry import built_in
 from harness.specs.base import reference
 from harness.testing import Trial
 
-# Its frozen image encoder is not given the device.
-KNOWN_FAULTS = {"eeg_multimodal-frozen"}
-
 
 def distinct_networks():
     """The first preset with each choice of blocks, and the first of each class with it frozen."""
@@ -30,11 +27,7 @@ def distinct_networks():
         cases.setdefault((model, *choices), (spec.name, spec, {}))
         if frozen := {name: True for name, _ in params if name.startswith("freeze_")}:
             cases.setdefault((model, "frozen"), (f"{spec.name}-frozen", spec, frozen))
-    known = pytest.mark.xfail(raises=DeviceError, strict=True)
-    return [
-        pytest.param(spec, values, id=name, marks=[known] if name in KNOWN_FAULTS else [])
-        for name, spec, values in cases.values()
-    ]
+    return [pytest.param(spec, values, id=name) for name, spec, values in cases.values()]
 
 
 @pytest.fixture(scope="module", autouse=True)

@@ -24,6 +24,7 @@ BAND_POWER = ModelSpec(
     implementation=f"{__name__}.model:BandPowerModel",
     inputs=("eeg",),
     params=BandParams,
+    try_first=True,
     ranges={"c": Range(1e-3, 100, log=True), "window_seconds": (2, 4, 8)},
     notes=(
         "Power is that of a Hann window's periodogram. A band is left out if it lies above half "
