@@ -34,6 +34,7 @@ BAND_POWER = ModelSpec(
     deterministic=True,
 )
 RIEMANN = BAND_POWER.replace(
+    try_first=False,
     name="riemann_logreg",
     summary="Each band's covariance in tangent space, and band power, under logistic regression",
     implementation=f"{__name__}.riemann:RiemannModel",
