@@ -45,6 +45,14 @@ def copy_units(run: Run, wanted: Sequence[Unit], store: Store) -> list[Unit]:
     return copied
 
 
+def fitted_units(run: Run) -> list[UnitRecord]:
+    """A unit for each fit that was made. A copy is known by having the provenance of its fit."""
+    units = [unit for _, unit in sorted(run.units.items())]
+    if not run.record.deterministic:
+        return units
+    return list({(unit.fold, unit.provenance): unit for unit in units}.values())
+
+
 def _is_checked(run: Run) -> bool:
     return any(len(units) > 1 for units in _by_fold(run).values())
 

@@ -1,6 +1,7 @@
 """Sending runs through wandb. Only the process that `process.py` starts imports this."""
 
 import json
+import secrets
 import shutil
 import time
 from collections.abc import Iterator
@@ -19,6 +20,7 @@ from .documents import Change, ReportDocument, RunDocument, TableDocument
 DEFAULT_PROJECT = "bench"
 LONGEST_LABEL = 64  # W&B's limit for a tag or a job type
 STATE = "bench_state"  # in a run's summary: what of it has been sent
+DELETED = "previously created and deleted"  # in the server's refusal of a deleted run's id
 
 # Turn off everything that the client collects by itself.
 SETTINGS = {
@@ -59,19 +61,20 @@ class Client:
         _ = self.states  # signs in, so that a bad key is one failure and not one a run
         return f"{self.settings.app_url.rstrip('/')}/{self.entity}/{self.project}", True
 
-    def send_run(self, document: RunDocument) -> Change:
-        before = self._sent(document.id)
-        if before and before["units"] > document.units:  # another results folder had more seeds
-            return "unchanged"
-        same = before and before["revision"] == document.revision
-        if same and (not self.online or self._has_arrived(document)):
-            return "unchanged"
-        if self.online:
-            self._log(document, before or {})
-            self._await_arrival(document)
-        else:
-            self._write_offline(document)
-        return "updated" if before else "created"
+    def send_run(self, document: RunDocument) -> tuple[Change, str]:
+        """Whether the run was created, updated or unchanged, and its id on W&B.
+
+        The id of a deleted run can never be used again, so its replacement's has a suffix.
+        """
+        known = self.states if self.online else ()
+        run_id = min((id_ for id_ in known if id_.startswith(document.id)), default=document.id)
+        try:
+            return self._send(document.model_copy(update={"id": run_id})), run_id
+        except wandb.Error as error:
+            if DELETED not in str(error):
+                raise
+        run_id = f"{document.id}-{secrets.token_hex(4)}"
+        return self._send(document.model_copy(update={"id": run_id})), run_id
 
     def send_report(self, document: ReportDocument) -> tuple[Change, str]:
         """Whether the report was created, updated or unchanged, and its URL."""
@@ -97,6 +100,20 @@ class Client:
             return {}
         runs = self.api.runs(f"{self.entity}/{self.project}", lazy=False)
         return {run.id: run.summary_metrics.get(STATE) for run in runs}
+
+    def _send(self, document: RunDocument) -> Change:
+        before = self._sent(document.id)
+        if before and before["units"] > document.units:  # another results folder had more seeds
+            return "unchanged"
+        same = before and before["revision"] == document.revision
+        if same and (not self.online or self._has_arrived(document)):
+            return "unchanged"
+        if self.online:
+            self._log(document, before or {})
+            self._await_arrival(document)
+        else:
+            self._write_offline(document)
+        return "updated" if before else "created"
 
     def _has_arrived(self, document: RunDocument) -> bool:
         self.api.flush()

@@ -15,13 +15,16 @@ from loky import ProcessPoolExecutor
 from ..errors import BenchError, UnavailableError
 
 STEP_TIMEOUT = 120  # seconds for one step: signing in, a run or a report
+# The client may retry a deleted run's id for this long, and the step must still have time to send.
+INIT_TIMEOUT = 30
 
 # These say where and how to connect. Others would add content, or join a sweep or another run.
 KEPT_VARIABLES = {
     *("MODE", "BASE_URL", "APP_URL", "ORGANIZATION", "ENTITY", "PROJECT"),
     *("API_KEY", "IDENTITY_TOKEN_FILE", "CREDENTIALS_FILE"),
     *("DIR", "CACHE_DIR", "CONFIG_DIR", "DATA_DIR"),
-    *("HTTP_TIMEOUT", "SUMMARY_TIMEOUT", "HTTP_PROXY", "HTTPS_PROXY", "INSECURE_DISABLE_SSL"),
+    *("HTTP_TIMEOUT", "INIT_TIMEOUT", "SUMMARY_TIMEOUT"),
+    *("HTTP_PROXY", "HTTPS_PROXY", "INSECURE_DISABLE_SSL"),
 }
 KEPT_PREFIXES = ("X_", "_")  # the prefixes of retries, proxies and the like
 
@@ -70,6 +73,7 @@ def _isolate() -> None:
             del os.environ[variable]
     # Both are read before any setting applies. Without an image, the client asks Kubernetes.
     os.environ.update(WANDB_ERROR_REPORTING="false", WANDB_DOCKER="")
+    os.environ.setdefault("WANDB_INIT_TIMEOUT", str(INIT_TIMEOUT))
 
 
 def _call(name: str, *arguments: object) -> Any:

@@ -10,6 +10,7 @@ from ..leaderboard.row_file import under_public_names
 from ..leaderboard.summary import SMALLEST_PRIVATE_BIN, board_metrics
 from ..results.run import Run
 from ..results.scores import Score, score_run
+from ..runner.seeds import fitted_units
 from .documents import RunDocument, TableDocument
 
 ID_LENGTH = 16
@@ -88,7 +89,7 @@ def _config(entry: Entry) -> dict[str, Any]:
         **run.record.model_dump(mode="json", include=shown),
         "board": entry.board.folder,
         "seeds": len(run.seeds),
-        "seconds": sum(unit.provenance.seconds for _, unit in sorted(run.units.items())),
+        "seconds": sum(unit.provenance.seconds for unit in fitted_units(run)),
         "last_unit": latest.model_dump(),
     }
 

@@ -28,26 +28,36 @@ def upload(runs: Sequence[Run], *, with_reports: bool = False) -> UploadSummary:
     try:
         with client_process() as call:
             sent.destination, sent.online = call("connect")
-            _send_runs(call, entries, sent)
-            # A report of runs that are not there would draw charts that contradict its tables.
-            if with_reports and sent.online and not sent.failures:
-                _send_reports(call, entries, sent)
+            ids = _send_runs(call, entries, sent)
+            if with_reports and sent.online:
+                _send_reports(call, entries, ids, sent)
     except TrackingError as error:
         sent.failures.append(str(error))
     return sent
 
 
-def _send_runs(call: Callable[..., Any], entries: Sequence[Entry], sent: UploadSummary) -> None:
+def _send_runs(
+    call: Callable[..., Any], entries: Sequence[Entry], sent: UploadSummary
+) -> dict[str, str]:
+    """By its document's id, the id on W&B of each run that is there."""
+    ids = {}
     for document in map(run_document, entries):
         with _recording_failure(f"{document.title} on {document.task}", sent):
-            change = call("send_run", document)
+            change, id_ = call("send_run", document)
+            ids[document.id] = id_
             sent.runs.append(
-                {"id": document.id, "task": document.task, "name": document.title, "change": change}
+                {"id": id_, "task": document.task, "name": document.title, "change": change}
             )
+    return ids
 
 
-def _send_reports(call: Callable[..., Any], entries: Sequence[Entry], sent: UploadSummary) -> None:
+def _send_reports(
+    call: Callable[..., Any], entries: Sequence[Entry], ids: dict[str, str], sent: UploadSummary
+) -> None:
     for document in report_documents(entries):
+        if not ids.keys() >= set(document.runs):
+            continue  # without one of its runs, its charts would contradict its tables
+        document = document.model_copy(update={"runs": [ids[run] for run in document.runs]})
         with _recording_failure(document.title, sent):
             change, url = call("send_report", document)
             sent.reports.append({"title": document.title, "url": url, "change": change})

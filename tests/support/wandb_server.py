@@ -48,6 +48,7 @@ class Server(ThreadingHTTPServer):
         self.elsewhere = []  # what was asked of it as a proxy for other hosts
         self.refuses = lambda operation, details: False
         self.hangs_on = set()
+        self.deleted = {}  # by a run's id, the HTTP status with which it is refused
         self.closing = threading.Event()
 
     def __enter__(self):
@@ -161,6 +162,9 @@ class Handler(BaseHTTPRequestHandler):
         self.server.operations.append(operation)
         if operation in self.server.hangs_on:
             self.server.closing.wait()
+        elif operation == "UpsertBucket" and (name := variables.get("name")) in self.server.deleted:
+            message = f"run {name} was previously created and deleted; try a new run id"
+            self.reply({"errors": [{"message": message}]}, self.server.deleted[name])
         elif self.server.refuses(operation, json.dumps(variables)):
             self.reply({"errors": [{"message": "permission denied"}]}, 403)
         else:

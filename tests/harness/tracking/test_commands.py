@@ -84,7 +84,7 @@ def test_offline_runs_are_not_written_twice_and_tables_are_whole(monkeypatch):
     table = grown.tables["predictions"]
     table.rows.extend(table.rows * 170)  # past the client's own limit of 10,000
     with process.client_process() as call:
-        made = [call("send_run", each) for each in (small, small, grown, small)]
+        made = [call("send_run", each)[0] for each in (small, small, grown, small)]
     (path,) = Path("away/wandb").glob("offline-run-*/files/media/table/predictions*")
 
     assert made == ["created", "unchanged", "updated", "unchanged"]
@@ -141,17 +141,37 @@ def test_what_was_refused_is_reported_and_sent_the_next_time(bench, server, monk
     server.refuses = lambda operation, details: (
         operation in refused and refused[operation].id in details
     )
-    save(RESULTS, *runs)
+    save(RESULTS, *runs[:3], run("d", seeds=1, identity={"task": "toy2"}))
     sent, err = bench("report wandb --json", status=1)
 
     assert [failure[0] for failure in sent["failures"]] == ["a", "b", "c"]
-    assert ([each["name"] for each in sent["runs"]], sent["reports"]) == (["d"], [])
+    assert [each["name"] for each in sent["runs"]] == ["d"]
+    assert ["toy2" in each["title"] for each in sent["reports"]] == [True]  # its board is whole
     assert "warning: W&B failed: c on toy" in err
 
     server.refuses = lambda *_: False
     sent, _ = bench("report wandb --json")
     assert changes(sent["runs"]) == ["created", "created", "updated", "unchanged"]
     assert [len(each.table("predictions")["data"]) for each in server.runs.values()] == [60] * 4
+
+
+def test_a_deleted_run_is_sent_again_under_a_new_id(bench, server, monkeypatch):
+    monkeypatch.setenv("WANDB_INIT_TIMEOUT", "2")
+    runs = [run(name, seeds=1) for name in "ab"]
+    # The client retries the one status until it times out, and gives up on the other at once.
+    server.deleted = {document(runs[0]).id: 409, document(runs[1]).id: 410}
+    save(RESULTS, *runs)
+    sent, _ = bench("report wandb --json")
+
+    ids = {each["id"] for each in sent["runs"]}
+    assert changes(sent["runs"] + sent["reports"]) == ["created"] * 3
+    assert ids == set(server.runs)
+    assert all(id_ in report["spec"] for id_ in ids for report in server.reports.values())
+
+    server.operations.clear()
+    again, _ = bench("report wandb --json")
+    assert changes(again["runs"] + again["reports"]) == ["unchanged"] * 3
+    assert "UpsertBucket" not in server.operations
 
 
 def test_a_client_that_hangs_is_stopped_with_its_service(server, monkeypatch):

@@ -142,3 +142,13 @@ def test_no_report_mixes_boards_or_shows_what_is_not_ranked():
     assert sorted(report.runs for report in made) == sorted([document(each).id] for each in apart)
     assert len({report.id for report in made}) == len({report.title for report in made}) == 6
     assert sum(report.title.startswith("SYNTHETIC DATA") for report in made) == 1
+
+
+def test_seconds_count_each_fit_once():
+    copied = run("a", seeds=5, folds=2, deterministic=True)  # each unit has 1.5 seconds
+    check = copied.units[1, 0]
+    slower = check.provenance.model_copy(update={"seconds": 2.0})
+    copied.units[1, 0] = check.model_copy(update={"provenance": slower})
+
+    assert document(copied).config["seconds"] == 1.5 + 1.5 + 2.0
+    assert document(run("a", seeds=5, folds=2)).config["seconds"] == 15
