@@ -2,7 +2,8 @@
 
 import hashlib
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 from scipy.special import stdtr
@@ -13,6 +14,7 @@ from ...specs.metric import MetricSpec
 from ..predictions import Predictions
 from ..run import Run
 from ..scorer import Scorer
+from .confusions import scores_by_confusion
 from .estimate import ALPHA, SMALLEST_P
 from .evidence import Evidence
 
@@ -58,12 +60,12 @@ def chance_of_run(
 def against_chance(by_seed: Sequence[Predictions], evidence: Evidence) -> Chance | None:
     """The test of each seed's predictions, of which `evidence` was made. None without a score."""
     first, metric = by_seed[0], evidence.metric
-    count = max(BUDGET // len(first), FEWEST_SHUFFLES)
-    unrelated = _scores(by_seed, metric, _rotations(first.truth, count))
+    labels, groups = tuple(first.truth.tolist()), tuple(first.groups.tolist())
+    rotations, exchanges = _labellings(labels, first.truth.dtype, groups)
+    unrelated = _scores(by_seed, metric, rotations)
     if not (math.isfinite(evidence.mean) and len(unrelated)):
         return None
     score = float(unrelated.mean())
-    exchanges = _exchanges(first.truth, first.groups, min(count, MOST_EXCHANGES))
     shuffled = _scores(by_seed, metric, exchanges)
     if not (evidence.test_noise and len(shuffled)):
         return Chance(score=score, p_value=None)
@@ -79,30 +81,40 @@ def against_chance(by_seed: Sequence[Predictions], evidence: Evidence) -> Chance
 
 
 def _scores(
-    by_seed: Sequence[Predictions], metric: MetricSpec, labellings: Iterable[np.ndarray]
+    by_seed: Sequence[Predictions], metric: MetricSpec, labellings: np.ndarray
 ) -> np.ndarray:
     """The mean score over seeds, under each labelling that defines one."""
-    scorer = Scorer(metric)
-    scores = np.mean([[scorer(s.relabelled(truth)) for s in by_seed] for truth in labellings], 1)
+    scorer, numbers = Scorer(metric), np.arange(len(labellings))[:, None]
+    table = scores_by_confusion(by_seed, metric, labellings, numbers)
+    if table is None:
+        table = np.array([[scorer(s.relabelled(truth)) for s in by_seed] for truth in labellings])
+    scores = table.mean(axis=1)
     return scores[np.isfinite(scores)]
 
 
-def _rotations(truth: np.ndarray, count: int) -> Iterator[np.ndarray]:
-    """Shuffled labels, such that each sample meets every label in proportion."""
+@lru_cache(maxsize=1)  # they are the same for every row of a board
+def _labellings(
+    labels: tuple[float, ...], dtype: np.dtype, groups: tuple[object, ...]
+) -> tuple[np.ndarray, np.ndarray]:
+    truth, count = np.array(labels, dtype), max(BUDGET // len(labels), FEWEST_SHUFFLES)
+    return _rotations(truth, count), _exchanges(truth, np.array(groups), min(count, MOST_EXCHANGES))
+
+
+def _rotations(truth: np.ndarray, count: int) -> np.ndarray:
+    """(count, samples): shuffled labels, such that each sample meets every label in proportion."""
     labels, order = np.sort(truth), _permutations(len(truth), 1)[0]
     count = min(count, len(truth))
-    for shift in np.arange(count) * len(truth) // count:
-        yield labels[(order + shift) % len(truth)]
+    shifts = np.arange(count) * len(truth) // count
+    return np.tile(labels, 2)[order + shifts[:, None]]
 
 
-def _exchanges(truth: np.ndarray, groups: np.ndarray, count: int) -> Iterator[np.ndarray]:
-    """Each group with the labels of another, stretched or thinned to its size."""
+def _exchanges(truth: np.ndarray, groups: np.ndarray, count: int) -> np.ndarray:
+    """(count, samples): each group with the labels of another, stretched or thinned to its size."""
     _, group_of, sizes = np.unique(groups, return_inverse=True, return_counts=True)
     starts, by_group = sizes.cumsum() - sizes, np.argsort(group_of, kind="stable")
     labels, place = truth[by_group], np.argsort(by_group) - starts[group_of]
-    for donors in _permutations(len(sizes), count):
-        donor = donors[group_of]
-        yield labels[starts[donor] + place * sizes[donor] // sizes[group_of]]
+    donors = _permutations(len(sizes), count).take(group_of, axis=1)
+    return labels[starts[donors] + place * sizes[donors] // sizes[group_of]]
 
 
 def _permutations(size: int, count: int) -> np.ndarray:

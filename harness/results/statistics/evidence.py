@@ -1,7 +1,7 @@
 """One row's scores under one metric, with how far they move with the seed and the test set."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -11,6 +11,7 @@ from ...digests import digest
 from ...specs.metric import MetricSpec
 from ..predictions import Predictions
 from ..scorer import Scorer
+from .confusions import scores_by_confusion
 from .estimate import Estimate, Interval, Noise
 from .intervals import error_interval, share_interval
 from .seeds import SeedVariance, interaction_variance
@@ -77,21 +78,27 @@ class Evidence:
         # Numbered, since the jackknife would copy their long names a hundred times a seed.
         by_seed, scorer = [replace(seed, groups=group_of) for seed in by_seed], Scorer(metric)
 
-        def scores(part_of: np.ndarray, keep: Callable[..., np.ndarray]) -> np.ndarray:
+        def scores(part_of: np.ndarray, *, left_out: bool) -> np.ndarray:
+            """(seeds, parts): of each part alone, or of all but that part."""
+            truth = by_seed[0].truth
+            counted = scores_by_confusion(by_seed, metric, truth, part_of, left_out=left_out)
+            if counted is not None:
+                return counted.T
+            keep = np.not_equal if left_out else np.equal
             kept = (np.flatnonzero(keep(part_of, part)) for part in range(part_of.max() + 1))
             return np.array([[scorer(seed.take(rows)) for seed in by_seed] for rows in kept]).T
 
         evidence = Evidence(metric, np.array(list(map(scorer, by_seed))), error=scorer.error)
         if len(numbers) > 1:
-            evidence = replace(evidence, per_fold=scores(fold_of, np.equal))
+            evidence = replace(evidence, per_fold=scores(fold_of, left_out=False))
         if len(groups) < 2:
             return evidence
         # Groups are named by hashes, so dealing them out in order is as good as at random.
-        by_group, by_fold = scores(group_of % MAX_BLOCKS, np.not_equal), None
+        by_group, by_fold = scores(group_of % MAX_BLOCKS, left_out=True), None
         if not np.isfinite(by_group).all():
             return evidence
         if len(numbers) > 1 and len(by_seed) > 1:
-            by_fold = scores(fold_of % MAX_BLOCKS, np.not_equal)
+            by_fold = scores(fold_of % MAX_BLOCKS, left_out=True)
         test_set = digest(folds, by_seed[0].truth.tolist(), group_of.tolist())
         jackknife = Jackknife(by_group, by_fold, _step(by_seed[0], scorer), len(groups), test_set)
         return replace(evidence, jackknife=jackknife)
