@@ -1,6 +1,8 @@
 """LIME for text (Ribeiro, Singh and Guestrin 2016), as in Ilias 2024, section 5.7.5."""
 
 from collections.abc import Container
+from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 from sklearn.linear_model import Ridge
@@ -36,7 +38,15 @@ def keep_words(subject: Subject, kept: Container[str]) -> Values:
     """The sample's texts, without the words that are not `kept`. No model is given an empty one."""
 
     def cut(text: str) -> str:
-        left = WORD.sub(lambda word: word[0] if word[0].casefold() in kept else "", text)
+        left = "".join([piece for piece, term in _pieces(text) if not term or term in kept])
         return " ".join(left.split()) or "."
 
     return {name: cut(subject.values[name]) for name in TEXTS if name in subject.values}
+
+
+@lru_cache(maxsize=len(TEXTS))  # LIME cuts the same texts thousands of times
+def _pieces(text: str) -> list[tuple[str, str | None]]:
+    """Each word with its term, and what lies between words with None."""
+    edges = [0, *(edge for word in WORD.finditer(text) for edge in word.span()), len(text)]
+    pieces = (text[start:end] for start, end in pairwise(edges))
+    return [(piece, piece.casefold() if n % 2 else None) for n, piece in enumerate(pieces)]

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import redirect_stdout
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -80,9 +81,15 @@ def load_model(
 
 def restore(folder: Path, card: Card, spec: ModelSpec, params: Params, device: str) -> Model[Any]:
     context = Context(card.target, card.auxiliary, card.seed, card.identity.language, device)
-    model = seeded_model(load(spec.implementation), params, context)
+    model = new_model(spec, card, params, context)
     Unpacker(folder, model, Trust(spec, params)).restore()
     return model
+
+
+def new_model(spec: ModelSpec, card: Card, params: Params, context: Context) -> Model[Any]:
+    if "torch" in card.identity.libraries:
+        import_module("torch")  # the model may import it too late to have it seeded
+    return seeded_model(load(spec.implementation), params, context)
 
 
 def _check_digests(folder: Path, card: Card) -> None:

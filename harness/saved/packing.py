@@ -19,13 +19,13 @@ from typing import Any
 from zipfile import ZIP_DEFLATED
 
 import numpy as np
-import skops.io
 from pydantic import BaseModel
 
 from ..data.inputs import Examples
 from ..io.words import split_words
 from ..models.interface import Model
 from ..specs.checkpoint import Checkpoint
+from .skops_io import skops_io
 from .trust import Trust, name_of, skops_nodes
 
 STATE, TENSORS = "state.json", "weights.safetensors"
@@ -149,7 +149,7 @@ class Packer:
             for text in value.flat:
                 self._check_private(str(text))
         try:
-            content = skops.io.dumps(value, compression=ZIP_DEFLATED)
+            content = skops_io.dumps(value, compression=ZIP_DEFLATED)
             refused = self.trust.refused_in(content)
         except Exception as error:  # it fails with whatever the object's `__reduce__` raises
             raise UnsavableError(f"a {name_of(type(value))}, which skops cannot save") from error

@@ -15,18 +15,17 @@ from ..data.manifest.columns import find_columns
 from ..data.manifest.sources import open_manifest
 from ..data.manifest.table import Findings
 from ..errors import BenchError
-from ..models.calling import seeded_model
 from ..models.interface import Context
 from ..runner.config import RunConfig
 from ..runner.plan import check_compatible, check_transcription
 from ..runner.planned import plan_run
 from ..runner.prepare import PreparedTask
 from ..runner.progress import Progress
-from ..specs.base import load
 from ..specs.model import ModelSpec
 from ..specs.task import Protocol, TaskSpec
 from .card import Card, Layout
 from .folder import draft_of
+from .loading import new_model
 from .saving import save_model
 
 
@@ -67,7 +66,7 @@ def fit_model(
         try:
             with progress:
                 progress.begin(run.record, units=1)
-                model = seeded_model(load(spec.implementation), run.params, context)
+                model = new_model(spec, card, run.params, context)
                 model.fit(train, validation)
         except BenchError:
             raise

@@ -7,11 +7,10 @@ from io import BytesIO
 from typing import Any
 from zipfile import ZipFile
 
-from skops.io import get_untrusted_types
-
 from ..identity import code_of
 from ..specs.model import ModelSpec
 from ..specs.params import Params
+from .skops_io import skops_io
 
 # Saved like the plugin's own. skops would take 40 MB and five seconds for a vocabulary.
 TAKEN_APART = (
@@ -80,7 +79,7 @@ class Trust:
             is_container = isinstance(found, type) and issubclass(found, dict | tuple)
             return is_container or (found is not None and name not in called)
 
-        return [name for name in get_untrusted_types(data=archive) if not is_allowed(name)]
+        return [name for name in skops_io.get_untrusted_types(data=archive) if not is_allowed(name)]
 
     def takes_apart(self, kind: type) -> bool:
         """Whether an instance is saved attribute by attribute, and not whole by skops."""

@@ -10,12 +10,12 @@ from typing import Any
 from zipfile import ZipFile
 
 import numpy as np
-import skops.io
 
 from ..errors import BenchError
 from ..models.interface import Model
 from ..moves import current_name
 from .packing import MAPPINGS, SEQUENCES, STATE, TENSORS, parts_of
+from .skops_io import skops_io
 from .trust import SCHEMA, Trust, skops_nodes
 
 
@@ -90,7 +90,7 @@ class Unpacker:
         content = _with_current_names((self.folder / f"{number:d}.skops").read_bytes())
         if refused := self.trust.refused_in(content):
             raise self._refusal(refused[0])
-        return skops.io.loads(content, trusted=skops.io.get_untrusted_types(data=content))
+        return skops_io.loads(content, trusted=skops_io.get_untrusted_types(data=content))
 
     def _trusted(self, name: str) -> Any:
         if not (found := self.trust.find(current_name(name))):

@@ -1,6 +1,8 @@
 """Models as third parties write them, none with any code for saving."""
 
 import json
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -275,3 +277,8 @@ def test_a_user_s_file_is_known_by_its_contents(tmp_path):
             load_model(folder, spec, locations=locations)
     with pytest.raises(BenchError, match="noise is fixed by training"):
         load_model(folder, spec, locations={"noise": 1})
+
+
+def test_saving_and_loading_import_no_torch_by_themselves():
+    code = "import sys, harness.cli.fit, harness.cli.explain; sys.exit('torch' in sys.modules)"
+    subprocess.run([sys.executable, "-c", code], check=True)
