@@ -14,6 +14,7 @@ from ..results.store import Store
 from ..runner.prepare import prepare
 from ..specs.task import Protocol, TaskSpec
 from ..transcription.choose import choose_transcripts
+from ..transcription.supplied import supplied_transcripts
 from .language import add_language
 from .options import LANGUAGE_PARTS, AnalysisOptions
 from .report import AnalysisReport
@@ -91,7 +92,11 @@ def _texts(report: AnalysisReport, dataset: Dataset, options: AnalysisOptions) -
 
 def _read(report: AnalysisReport, dataset: Dataset, options: AnalysisOptions) -> Sequence[str]:
     if options.transcripts or options.transcriber:
-        transcripts = choose_transcripts(dataset, "paper", options.transcripts, options.transcriber)
+        transcripts = (
+            supplied_transcripts(options.transcripts, dataset.samples, options.transcript_options)
+            if options.transcripts
+            else choose_transcripts(dataset, "paper", transcriber=options.transcriber)
+        )
         report.notes.append(f"Transcripts: {transcripts.source}.")
         return transcripts.texts("auto")
     if "text" not in dataset.task.inputs:

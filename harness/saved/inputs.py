@@ -30,6 +30,7 @@ class Transcription:
     transcripts: Path | None = None
     transcriber: str | None = None
     device: str = "cpu"
+    reading: supplied.TranscriptOptions | None = None
 
 
 def prepare_samples(
@@ -104,7 +105,9 @@ def _with_dialogue_inputs(found: Sequence[Values], needed: Sequence[str]) -> lis
 def _transcripts(cases: Sequence[Case], card: Card, transcription: Transcription) -> Transcripts:
     if transcription.transcripts:
         samples = [Sample(case.inputs, None, origin=case.name) for case in cases]
-        return supplied.supplied_transcripts(transcription.transcripts, samples)
+        return supplied.supplied_transcripts(
+            transcription.transcripts, samples, transcription.reading
+        )
     recordings, source = [case.inputs["audio"] for case in cases], card.transcripts
     if source == placeholder.SOURCE and not transcription.transcriber:
         return placeholder.placeholder_transcripts(recordings)

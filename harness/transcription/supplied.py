@@ -21,10 +21,6 @@ from .transcripts import ReadyTranscripts
 SOURCE = "the user's own"
 NAME_COLUMNS = ("recording", "audio", "file", "filename", "path", "name", "id")
 TEXT_COLUMNS = ("text", "transcript", "transcription")
-READERS: dict[str, Callable[[Path], str]] = {
-    "txt": read_text,
-    "cha": lambda path: read_chat(path).text,
-}
 
 
 @dataclass(frozen=True)
@@ -36,11 +32,27 @@ class SuppliedTranscript:
     read: Callable[[], str]
 
 
-def supplied_transcripts(path: Path, samples: Sequence[Sample]) -> ReadyTranscripts:
+@dataclass(frozen=True)
+class TranscriptOptions:
+    """How to read the user's transcripts: `--chat-speaker` and `--encoding`."""
+
+    chat_speaker: str | None = None
+    encoding: str | None = None
+
+    def read(self, path: Path) -> str:
+        if path.suffix.lower() == ".cha":
+            return read_chat(path, self.chat_speaker, self.encoding).text
+        return read_text(path, self.encoding)
+
+
+def supplied_transcripts(
+    path: Path, samples: Sequence[Sample], options: TranscriptOptions | None = None
+) -> ReadyTranscripts:
     """Every recording needs one. Extra ones are allowed: a task may use part of a corpus."""
     if not path.exists():
         raise BenchError(f"There are no transcripts at {path}: it does not exist.")
-    entries = _files(path) if path.is_dir() or is_archive(path.name) else _rows(path)
+    find = _files if path.is_dir() or is_archive(path.name) else _rows
+    entries = find(path, options or TranscriptOptions())
     recordings = RecordingIndex(samples)
     problems = Problems(str(path), "Give each recording one transcript, under its file's name.")
     found: dict[int, dict[str, str]] = defaultdict(dict)  # row: each different text, and where
@@ -72,22 +84,21 @@ def supplied_transcripts(path: Path, samples: Sequence[Sample]) -> ReadyTranscri
     return ReadyTranscripts(SOURCE, [next(iter(found[row])) for row in range(len(samples))])
 
 
-def _files(folder: Path) -> list[SuppliedTranscript]:
-    files = CorpusFiles(folder).find(rf"[^/]+\.({'|'.join(READERS)})")
+def _files(folder: Path, options: TranscriptOptions) -> list[SuppliedTranscript]:
+    files = CorpusFiles(folder).find(r"[^/]+\.(txt|cha)")
     if not files:
         raise BenchError(f"{folder} holds no .txt or .cha transcripts.")
     return [
-        SuppliedTranscript(file.name, file.name, partial(READERS[file.match[1].lower()], file.path))
-        for file in files
+        SuppliedTranscript(file.name, file.name, partial(options.read, file.path)) for file in files
     ]
 
 
-def _rows(path: Path) -> list[SuppliedTranscript]:
+def _rows(path: Path, options: TranscriptOptions) -> list[SuppliedTranscript]:
     def is_header(cells: list[str]) -> bool:
         return all(set(cells) & set(names) for names in (NAME_COLUMNS, TEXT_COLUMNS))
 
     try:
-        table = read_table(path, header=is_header)
+        table = read_table(path, header=is_header, encoding=options.encoding)
     except NoHeaderError as error:
         raise BenchError(
             f"{error}\nA table of transcripts needs the columns `recording` and `text`."

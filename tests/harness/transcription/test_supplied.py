@@ -4,7 +4,7 @@ import pytest
 import recordings
 
 from harness import BenchError, Sample, join_audio
-from harness.transcription.supplied import supplied_transcripts
+from harness.transcription.supplied import TranscriptOptions, supplied_transcripts
 
 CHAT = (
     "@UTF8\n@Begin\n@ID:\teng|x|PAR|||ProbableAD||Participant|||\n"
@@ -24,8 +24,8 @@ def write(folder, files):
     return folder
 
 
-def texts(path, samples):
-    return supplied_transcripts(path, samples).texts("cpu")
+def texts(path, samples, **options):
+    return supplied_transcripts(path, samples, TranscriptOptions(**options)).texts("cpu")
 
 
 def refusal(path, samples):
@@ -53,6 +53,17 @@ def test_a_folder_or_its_archive_gives_only_the_participants_words(tmp_path, sam
     first, second = texts(folder, samples)
     assert (first, second.rstrip(" .")) == ("schön", "the kettle boils")
     assert texts(archive, samples) == [first, second]
+
+
+def test_the_options_that_a_refusal_names_are_followed(tmp_path, samples):
+    chat, russian = "*CHI:\tmore juice .\n*MOT:\tno .\n", "мне грустно"
+    folder = write(tmp_path / "t", {"one.txt": russian.encode("cp1251"), "two.2.CHA": chat})
+    write(tmp_path, {"t.csv": f"name,text\none,{russian}\ntwo.2,да\n".encode("cp1251")})
+
+    assert "--chat-speaker" in refusal(folder, samples)
+    first, second = texts(folder, samples, chat_speaker="CHI", encoding="cp1251")
+    assert (first, second.rstrip(" .")) == (russian, "more juice")
+    assert texts(tmp_path / "t.csv", samples, encoding="cp1251") == [russian, "да"]
 
 
 def test_every_problem_is_listed_at_once(tmp_path):
