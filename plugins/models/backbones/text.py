@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import cache
+from itertools import chain
 from typing import Any, Self
 
 import numpy as np
@@ -40,6 +41,10 @@ RANDOM_SIZES_BY_TYPE = {
 BERT_LAYERED = ("bert", "roberta", "xlm-roberta", "camembert")
 # XLNet's weights for pretraining and for pairs of texts, which one text never reaches.
 UNUSED_WEIGHTS = (".mask_emb", ".r_s_bias", ".seg_embed")
+# The share of a training text that may be unknown, on average. An English BERT knows most Hindi
+# letters, so it loses only a tenth to two fifths of a Hindi text.
+MOST_UNKNOWN = 0.1
+CHECKED_TEXTS = 500
 
 
 class TextEncoder(nn.Module):
@@ -143,6 +148,32 @@ def word_pieces(words: Sequence[str], checkpoint: Checkpoint) -> list[list[int]]
     if checkpoint.scheme == "random":
         return [_hashed_words(word, 3)[1:-1].tolist() for word in words]
     return _tokenizer(checkpoint)(list(words), add_special_tokens=False)["input_ids"]
+
+
+def check_vocabulary(texts: Sequence[str], checkpoint: Checkpoint) -> None:
+    """Refuse training texts of which the tokenizer turns much into its unknown token."""
+    sample = [text.split() for text in texts[:: len(texts) // CHECKED_TEXTS + 1]]
+    # Only letters beyond ASCII count: an emoji is no sign of another language.
+    words = [
+        word for word in set(chain(*sample)) if not "".join(filter(str.isalpha, word)).isascii()
+    ]
+    if checkpoint.scheme == "random" or not words:
+        return
+    tokenizer = _tokenizer(checkpoint)
+    lost = {
+        word: len(word) * pieces.count(tokenizer.unk_token_id) / len(pieces)
+        for word, pieces in zip(words, word_pieces(words, checkpoint), strict=True)
+        if pieces
+    }
+    share = np.mean(
+        [sum(lost.get(w, 0) for w in text) / sum(map(len, text)) for text in sample if text]
+    )
+    if share > MOST_UNKNOWN:
+        raise BenchError(
+            f"{checkpoint.location} cannot read these texts: its tokenizer turns {share:.0%} of "
+            f"them into {tokenizer.unk_token}. Name their language, as in `--language hi`. If the "
+            "model keeps this encoder, give it a multilingual one with --set."
+        )
 
 
 def tokenize(texts: Sequence[str], checkpoint: Checkpoint, max_length: int) -> Padded:

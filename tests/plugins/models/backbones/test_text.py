@@ -1,3 +1,5 @@
+from contextlib import nullcontext
+
 import numpy as np
 import pytest
 import torch
@@ -6,7 +8,13 @@ from transformers import AutoModel, BertTokenizer
 from harness import BenchError, Checkpoint
 from harness.models.training.batches import collate
 from harness_plugins.models.backbones.frozen_text import text_vectors, word_vectors
-from harness_plugins.models.backbones.text import SecondEncoder, TextEncoder, text_config, tokenize
+from harness_plugins.models.backbones.text import (
+    SecondEncoder,
+    TextEncoder,
+    check_vocabulary,
+    text_config,
+    tokenize,
+)
 
 TYPES = ["bert", "roberta", "xlm-roberta", "distilbert", "albert", "convbert", "xlnet"]
 TEXTS = ["the boy is on the stool and the stool is about to tip over", "water runs", ""]
@@ -94,6 +102,26 @@ def test_kept_vectors_are_those_of_the_saved_model(folder):
     np.testing.assert_allclose(word_vectors(*arguments).rows[0], expected, atol=1e-5)
     np.testing.assert_allclose(text_vectors(*arguments, "mean")[0], expected.mean(0), atol=1e-5)
     np.testing.assert_allclose(text_vectors(*arguments, "summary")[0], expected[0], atol=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("texts", "refused"),
+    [
+        (["我今天很难过", "water 睡不着"], True),
+        (["वह घर", "वह दूध"], True),  # it knows three of the four words
+        (["water runs 😢", "runs😢 ’", "", "café"], False),
+        (["water runs"] * 19 + ["我今天很难过" * 100], False),
+    ],
+)
+def test_texts_in_a_script_that_the_tokenizer_lacks_are_refused(folder, texts, refused):
+    words = ["[PAD]", "[UNK]", "water", "runs", "cafe", "वह", "घर", *map(str, range(990))]
+    BertTokenizer({word: number for number, word in enumerate(words)}).save_pretrained(folder)
+    checkpoint = Checkpoint(str(folder))
+
+    with pytest.raises(BenchError, match="--language") if refused else nullcontext():
+        check_vocabulary(texts, checkpoint)
+    check_vocabulary(texts, BERT)
+    assert len(tokenize(texts, checkpoint, 16).rows) == len(texts)  # a saved model still predicts
 
 
 def test_a_folder_without_its_tokenizer_is_refused(folder):
