@@ -36,7 +36,7 @@ def save_timm(folder, name, **sizes):
     model = timm.create_model(
         name, pretrained_cfg_overlay={"mean": MEAN, "std": DEVIATION}, **sizes
     )
-    save_for_hf(model, folder, safe_serialization=True)
+    save_for_hf(model, folder, model_args=sizes, safe_serialization=True)
     return model.eval()
 
 
