@@ -98,7 +98,9 @@ def _scores(name: str, run: Run, dataset: Dataset, metric: MetricSpec) -> Iterat
             row=name,
             protocol=identity.protocol,
             split=identity.split,
-            labels=", ".join(run.labels),
+            labels=", ".join(
+                [*run.labels, *["each person is one sample"] * bool(run.record.n_people)]
+            ),
             attribute=attribute,
             subgroup=value,
             n_samples=len(samples),

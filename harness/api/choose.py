@@ -55,7 +55,9 @@ def choose_tasks(config: RunConfig) -> tuple[list[Selection[TaskSpec]], RunConfi
     if config.test_classes or config.test_options:
         raise BenchError("--test-classes and --test-options need --test-on.")
     if config.task is not None:
-        if options != ManifestOptions():
+        # These two also say how to read --transcripts.
+        allowed = ManifestOptions(chat_speaker=options.chat_speaker, encoding=options.encoding)
+        if options != (allowed if config.transcripts else ManifestOptions()):
             raise BenchError("The options on how to read a manifest need --manifest, not --task.")
         return _select(installed().tasks, config.task), config
     _check_manifest_options(options)

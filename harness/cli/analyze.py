@@ -8,6 +8,7 @@ from ..analysis.folder import earlier_files, write_report
 from ..analysis.options import PARTS, AnalysisOptions
 from ..analysis.terminal import report_text
 from ..api.choose import one_task
+from ..transcription.supplied import TranscriptOptions
 from .common import add_json, note, path, positive, print_json, registry
 from .run_options import add_corpus, add_option, add_options, config_of
 
@@ -58,6 +59,7 @@ def analyze_task(args: Namespace) -> None:
         with_test_set=args.with_test_set,
         per_text=args.per_text,
         transcripts=args.transcripts,
+        transcript_options=TranscriptOptions(args.chat_speaker, args.encoding),
         transcriber=args.transcriber,
         tagger=args.tagger,
         lexicon_files=dict(args.lexicon),

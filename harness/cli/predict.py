@@ -14,6 +14,7 @@ from ..saved.inputs import Transcription, inputs_of, prepare_samples
 from ..saved.loading import SavedModel, load_model
 from ..saved.report import PredictionReport
 from ..specs.model import ModelSpec, Values, merge
+from ..transcription.supplied import TranscriptOptions
 from .common import note, path, print_json, print_table, registry
 from .manifest_options import add_bids_options, name_list, sampling_rate
 from .run_options import add_set
@@ -122,8 +123,9 @@ def apply(
     )
     for line in saved.notes:
         note(visible(line))
+    reading = TranscriptOptions(args.chat_speaker, args.encoding)
     samples, caveats = prepare_samples(
-        cases, card, Transcription(args.transcripts, args.transcriber, args.device)
+        cases, card, Transcription(args.transcripts, args.transcriber, args.device, reading)
     )
     names, output = [case.name for case in cases], saved.predict(inputs_of(samples))
     return saved, samples, PredictionReport(card, names, output, [*saved.caveats, *caveats])

@@ -164,7 +164,7 @@ def _withdrawn(
             yield Withdrawn(
                 id=entry.id,
                 label=entry.label,
-                score=entry.summary.scores[entry.record.main_metric],
+                score=entry.main_score,
                 status="retracted" if entry.id in retracted else "superseded",
                 reason=retracted.get(entry.id) or _change(entry, next(later)),
             )

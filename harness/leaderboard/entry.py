@@ -17,6 +17,7 @@ from ..registry import installed
 from ..results.hard_labels import scorable
 from ..results.records import RunRecord
 from ..results.run import Run
+from ..results.scores import Score, score_run
 from ..results.statistics.chance import Chance, against_chance
 from ..results.statistics.evidence import Evidence
 from ..specs.metric import MetricSpec
@@ -145,6 +146,15 @@ class Entry:
     @cached_property
     def summary(self) -> Summary:
         return self.stored_summary or summarise(self.run, self.evidence, self.chance)
+
+    @property
+    def main_score(self) -> Score:
+        """As in `summary`, without the cost of the other metrics and of the test against chance."""
+        name = self.record.main_metric
+        if self.stored_summary:
+            return self.stored_summary.scores[name]
+        score = score_run(self.run, [installed().metrics[name]])[name]
+        return Score(**rounded(score.model_dump()))
 
     @property
     def scores(self) -> list[float]:

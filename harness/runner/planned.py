@@ -22,6 +22,7 @@ from ..specs.model import ModelSpec, Values
 from ..specs.params import Params
 from ..specs.task import Target, TaskSpec
 from ..transcription.choose import choose_transcripts
+from ..transcription.supplied import TranscriptOptions
 from ..transcription.transcripts import Transcripts
 from .config import RunConfig
 from .parameters import checkpoints, describe, pin
@@ -213,7 +214,11 @@ def plan_run(
     inputs = (*model.inputs, *(name for name in model.optional_inputs if name in offered))
     transcripts = None
     if needs_transcripts(model, task):
-        transcripts = choose(data.dataset, profile, config.transcripts, config.transcriber, pinned)
+        options = config.manifest_options
+        reading = TranscriptOptions(options.chat_speaker, options.encoding)
+        transcripts = choose(
+            data.dataset, profile, config.transcripts, config.transcriber, pinned, reading
+        )
     columns = data.dataset.examples(name for name in inputs if name in task.inputs).columns
     readers = defining_modules(chain.from_iterable(columns.values()))
     modules = (*model.modules_for(params), *readers, *AROUND_EVERY_MODEL)

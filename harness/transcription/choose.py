@@ -8,7 +8,7 @@ from ..errors import UnavailableError
 from ..specs.checkpoint import Checkpoint
 from ..specs.model import Profile
 from .placeholder import placeholder_transcripts
-from .supplied import supplied_transcripts
+from .supplied import TranscriptOptions, supplied_transcripts
 from .transcripts import Transcripts
 from .whisper import WhisperTranscripts
 
@@ -21,9 +21,10 @@ def choose_transcripts(
     supplied: Path | None = None,
     transcriber: str | None = None,
     pinned: Callable[[Checkpoint], Checkpoint] = Checkpoint.pinned,
+    reading: TranscriptOptions | None = None,
 ) -> Transcripts:
     if supplied:
-        return supplied_transcripts(supplied, dataset.samples)
+        return supplied_transcripts(supplied, dataset.samples, reading)
     recordings = [sample.inputs["audio"] for sample in dataset.samples]
     if not (transcriber := transcriber or TRANSCRIBERS.get(profile)):
         return placeholder_transcripts(recordings)

@@ -2,12 +2,13 @@
 
 from typing import TypeVar
 
-from harness import Columns, Inputs, NetworkModel
+from harness import Columns, Examples, Inputs, NetworkModel
 
 from ..features.spectrograms import speech_images
 from .frozen_text import TextBackbone
 from .image import ImageBackbone
 from .speech_text_params import SpeechTextParams
+from .text import check_vocabulary
 
 P = TypeVar("P", bound=SpeechTextParams)
 
@@ -27,6 +28,10 @@ class SpeechTextModel(NetworkModel[P]):
     @property
     def text(self) -> TextBackbone:
         return TextBackbone(self.params, self.context.device)
+
+    def fit(self, train: Examples, validation: Examples) -> None:
+        check_vocabulary(train.text, self.params.text_encoder)
+        super().fit(train, validation)
 
     def encode(self, inputs: Inputs) -> Columns:
         images = speech_images(inputs.audio, *self.params.spectrogram)

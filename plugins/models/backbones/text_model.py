@@ -6,6 +6,7 @@ from harness import Examples, NetworkModel
 
 from ..blocks.heads import OutputHead
 from .frozen_text import TextBackbone
+from .text import check_vocabulary
 from .text_params import TextEncoderParams
 
 P = TypeVar("P", bound=TextEncoderParams)
@@ -15,6 +16,10 @@ class TextEncoderModel(NetworkModel[P]):
     @property
     def backbone(self) -> TextBackbone:
         return TextBackbone(self.params, self.context.device)
+
+    def fit(self, train: Examples, validation: Examples) -> None:
+        check_vocabulary(train.text if "text" in train else train.spoken, self.params.text_encoder)
+        super().fit(train, validation)
 
     def prepare(self, train: Examples) -> None:
         self.train_targets = train.targets

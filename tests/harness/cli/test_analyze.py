@@ -109,6 +109,25 @@ def test_supplied_transcripts_of_a_stand_in_are_labelled(bench, tmp_path):
     assert cells == ["SYNTHETIC DATA", "anger", "2.0", "1.0"]
 
 
+def test_the_chat_speaker_of_supplied_transcripts_reaches_every_command(tmp_path):
+    data, said, model = tmp_path / "emodb", tmp_path / "said", tmp_path / "model"
+    assert main(["data", "synth", "emodb", str(data)]) == 0
+    said.mkdir()
+    for clip in data.rglob("*.wav"):
+        words = "ja nein" if clip.stem[5] == "W" else "ja"
+        (said / f"{clip.stem}.cha").write_text(f"*CHI:\t{words} .\n*MOT:\tgut .\n")
+
+    for words in (
+        ("analyze", "emodb", "--data", data, "--only", "statistics"),
+        ("fit", "--task", "emodb", "--data", data, "--model", "tfidf_logreg", "--out", model),
+        ("predict", model, clip),
+    ):
+        call = [*map(str, words), "--transcripts", str(said)]
+        call += ["--results", str(tmp_path)] * (words[0] == "analyze")
+        assert main(call) == 2
+        assert main([*call, "--chat-speaker", "CHI"]) == 0
+
+
 @pytest.mark.slow
 def test_depression_mixed_agrees_with_the_thesis(bench, real_data):
     """Table 4.3: `I` goes with depression, and `she`, `he` and `we` with the controls."""

@@ -6,6 +6,7 @@ from torch.optim import Adam
 from harness import Columns, Examples, Inputs, NetworkModel, cached_features
 
 from ...backbones.frozen_text import TextBackbone
+from ...backbones.text import check_vocabulary
 from ...blocks.darts_drawing import draw_genotype
 from ...features.spectrograms import log_mel_image
 from . import DartsBertParams, DartsParams
@@ -50,6 +51,10 @@ class DartsBertModel(SearchModel[DartsBertParams]):
     @property
     def text(self) -> TextBackbone:
         return TextBackbone(self.params, self.context.device)
+
+    def fit(self, train: Examples, validation: Examples) -> None:
+        check_vocabulary(train.text, self.params.text_encoder)
+        super().fit(train, validation)
 
     def encode(self, inputs: Inputs) -> Columns:
         return {**super().encode(inputs), "tokens": self.text.column(inputs.text, "summary")}

@@ -7,6 +7,8 @@ from transformers import AutoModel, BertTokenizer
 
 from harness import BenchError, Checkpoint
 from harness.models.training.batches import collate
+from harness.registry import built_in
+from harness.testing import Trial
 from harness_plugins.models.backbones.frozen_text import text_vectors, word_vectors
 from harness_plugins.models.backbones.text import (
     SecondEncoder,
@@ -122,6 +124,24 @@ def test_texts_in_a_script_that_the_tokenizer_lacks_are_refused(folder, texts, r
         check_vocabulary(texts, checkpoint)
     check_vocabulary(texts, BERT)
     assert len(tokenize(texts, checkpoint, 16).rows) == len(texts)  # a saved model still predicts
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["bert_cls", "mbert_nrc", "bert_vit_gmu", "darts_bert_block", "text_probe", "roberta_probe"],
+)
+def test_each_kind_of_model_checks_its_training_texts(folder, name):
+    BertTokenizer(
+        {word: n for n, word in enumerate(["[UNK]", *map(str, range(999))])}
+    ).save_pretrained(folder)
+    spec = built_in().models[name]
+    key = "encoder" if name.endswith("probe") else "text_encoder"
+    trial = Trial(spec, **{key: str(folder)})
+    train = trial.examples(range(6))
+    train.columns["text"][:] = ["我今天很难过"] * 6
+
+    with pytest.raises(BenchError, match="--language"):
+        trial.new_model().fit(train, train)
 
 
 def test_a_folder_without_its_tokenizer_is_refused(folder):
