@@ -1,7 +1,7 @@
 """Scores by gender and age, from stored predictions."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -86,6 +86,7 @@ def _scores(name: str, run: Run, dataset: Dataset, metric: MetricSpec) -> Iterat
     identity = run.record.identity
     ids = np.array(run.scored_ids)
     by_seed = run.by_seed()
+    sizes = Counter(dataset.people if run.record.n_people else None)
     for attribute, value, rows in _members(ids, dataset):
         evidence = Evidence.of([seed.take(rows) for seed in by_seed], metric)
         evidence = replace(evidence, deterministic=run.record.deterministic)
@@ -98,12 +99,10 @@ def _scores(name: str, run: Run, dataset: Dataset, metric: MetricSpec) -> Iterat
             row=name,
             protocol=identity.protocol,
             split=identity.split,
-            labels=", ".join(
-                [*run.labels, *["each person is one sample"] * bool(run.record.n_people)]
-            ),
+            labels=", ".join([*run.labels, *["scored by person"] * bool(sizes)]),
             attribute=attribute,
             subgroup=value,
-            n_samples=len(samples),
+            n_samples=sum(sizes[id_] or 1 for id_ in {*ids[rows]}),
             n_speakers=speakers,
             class_counts=", ".join(f"{label} {count}" for label, count in classes.items()),
             metric=metric.name,
