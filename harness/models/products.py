@@ -1,10 +1,9 @@
 """Choosing the library that computes a network's large float32 matrix products.
 
-On x86, torch gives them to MKL, which reaches half the speed of oneDNN on AMD's Zen 5. The rule is
-fixed, and never found by timing, so that the same key gives the same predictions.
+On x86, torch gives them to MKL, which is slower than oneDNN on AMD's processors with AVX-512. The
+rule is fixed, and never found by timing, so that the same key gives the same predictions.
 """
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache, partial
@@ -15,7 +14,6 @@ import torch
 from torch import Tensor, nn
 
 CPUINFO = Path("/proc/cpuinfo")
-ZEN_5 = 26  # its "cpu family"
 # Below either size, calling oneDNN costs more than it saves.
 FEWEST_WEIGHTS = 2**16
 FEWEST_MULTIPLICATIONS = 2**23
@@ -28,7 +26,7 @@ def product_library(device: str) -> Literal["onednn", "default"]:
         device == "cpu"
         and torch.backends.mkl.is_available()
         and torch.backends.cpu.get_cpu_capability() == "AVX512"
-        and _amd_family() >= ZEN_5
+        and _is_amd()
     )
     return "onednn" if is_faster and hasattr(torch.ops.mkldnn, "_linear_pointwise") else "default"
 
@@ -123,8 +121,6 @@ def _forward(layer: Any, input: Tensor) -> Tensor:  # named as in `nn.Linear.for
     return linear(input, layer.weight, layer.bias)
 
 
-def _amd_family() -> int:
-    """0 for another maker's processor, and outside Linux."""
-    text = CPUINFO.read_text(encoding="utf-8") if CPUINFO.exists() else ""
-    found = re.search(r"AuthenticAMD\ncpu family\s*: (\d+)", text)
-    return int(found[1]) if found else 0
+def _is_amd() -> bool:
+    """It is False outside Linux, where nothing was measured."""
+    return CPUINFO.exists() and "AuthenticAMD" in CPUINFO.read_text(encoding="utf-8")

@@ -90,7 +90,7 @@ def test_hooks_run_and_the_network_is_left_as_it_was(calls):
     [
         ("AuthenticAMD", 26, "cpu", "onednn"),
         ("AuthenticAMD", 26, "cuda", "default"),
-        ("AuthenticAMD", 25, "cpu", "default"),
+        ("AuthenticAMD", 25, "cpu", "onednn"),
         ("GenuineIntel", 6, "cpu", "default"),
         (None, None, "cpu", "default"),
     ],
