@@ -47,10 +47,11 @@ def bench(files: Sequence[Path], checkpoint: Checkpoint) -> Any:
 
 def pipeline(files: Sequence[Path], name: str) -> list[str]:
     waves = [soundfile.read(file, dtype="float32")[0] for file in files]
+    are_long = max(map(len, waves)) > WINDOW_SECONDS * RATE
     outputs = transformers.pipeline("automatic-speech-recognition", name, device="cpu")(
         waves,
-        batch_size=8,
-        return_timestamps=max(map(len, waves)) > WINDOW_SECONDS * RATE,
+        batch_size=1 if are_long else 8,  # it cannot batch long recordings of unequal lengths
+        return_timestamps=are_long,
         generate_kwargs={"language": "de", "task": "transcribe", "num_beams": 1},
     )
     return [output["text"] for output in outputs]
