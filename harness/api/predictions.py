@@ -9,23 +9,27 @@ from ..errors import BenchError
 from ..escaping import csv_text
 from ..importing.splits import ID_PREFIX, file_and_row
 from ..leaderboard.choose import choose_row
+from ..results.records import Identity
 from ..results.run import Run
 from ..results.store import Store
 from ..runner.prepare import PreparedTask
 
 
 def find_run(word: str, data: PreparedTask, store: Store) -> Run:
-    wanted = data.protocol.name, data.dataset.fingerprint
     stored = store.runs(data.task.name)
-    runs = [
-        r
-        for r in stored
-        if (r.record.identity.protocol, r.record.identity.data_fingerprint) == wanted
-    ]
+    runs = [run for run in stored if _is_of(data, run.record.identity)]
     if not runs:
         other = " with this data and protocol. Give the flags that it was run with" * bool(stored)
         raise BenchError(f"{store.root} has no run of {data.task.name}{other}.")
     return choose_row(word, runs).run
+
+
+def _is_of(data: PreparedTask, identity: Identity) -> bool:
+    return (
+        identity.protocol == data.protocol.name
+        and identity.data_fingerprint == data.dataset.fingerprint
+        and identity.facts == data.facts_digest(identity.inputs)
+    )
 
 
 def predictions_csv(run: Run, dataset: Dataset, by: Literal["sample", "person"] | None) -> str:

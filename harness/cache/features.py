@@ -143,7 +143,7 @@ def _paths(
         {name: _digest_option(value) for name, value in options.items()},
     )
     folder = cache_dir() / "features" / f"{function.__name__}-{key}"
-    names = rows.digests() if isinstance(rows, StoredArrays) else map(digest_input, rows)
+    names = rows.digests() if isinstance(rows, StoredArrays) else map(_digest_value, rows)
     return [folder / f"{name}.npy" for name in names]
 
 
@@ -174,10 +174,16 @@ class StoredArrays(Sequence[np.ndarray]):
         return [digest(path.parent.name, path.name) for path in self.paths]
 
 
+def _digest_value(value: Any) -> str:
+    """A signal's digest leaves out its channels' names, on which a feature may depend."""
+    own = digest_input(value)
+    return digest(own, channels) if (channels := getattr(value, "channels", ())) else own
+
+
 def _digest_option(value: Any) -> str:
     if isinstance(value, Checkpoint):
         return str(value if value.revision else value.pinned())
-    return digest_path(value) if isinstance(value, Path) else digest_input(value)
+    return digest_path(value) if isinstance(value, Path) else _digest_value(value)
 
 
 def _store(path: Path, features: np.ndarray, name: str) -> None:

@@ -90,7 +90,7 @@ def _candidates(word: str, entries: Sequence[Entry], current: Sequence[Entry]) -
 def _refuse_unranked(word: str, runs: Sequence[Run]) -> None:
     for run in runs:
         if word.lower() in (run.record.name.lower(), run.record.identity.model):
-            raise BenchError(f"{word} cannot be compared: {run.unranked_because}.")
+            raise BenchError(f"{word} cannot be used: {run.unranked_because}.")
 
 
 def _one_board(shared: Sequence[BoardKey]) -> BoardKey:

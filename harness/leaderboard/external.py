@@ -54,6 +54,8 @@ def at_home(record: RunRecord, entries: Sequence[Entry]) -> Home | None:
     """From the first of `entries` that is the same model, with the same settings, at home."""
     if not record.pairing or record.external:
         return None
+    if record.identity.facts and record.pairing.source.is_manifest:
+        return None  # its ages or dates may have been edited since, which no fingerprint shows
     source, settings = record.pairing.source, _settings(record)
     data = source.fingerprint, source.protocol, source.protocol_version
     for entry in entries:

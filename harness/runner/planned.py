@@ -7,7 +7,6 @@ from itertools import chain, product
 from typing import Self
 
 from ..data.dataset import Dataset
-from ..data.facts import FACTS, Facts
 from ..data.inputs import Examples
 from ..digests import digest
 from ..errors import BenchError
@@ -90,16 +89,10 @@ class PlannedRun:
         return "encoder" if is_frozen and "torch" in self.code.libraries else "network"
 
     @cached_property
-    def facts(self) -> dict[str, list[Facts]]:
-        """Those that the model reads. No fingerprint covers them, so the key has their digest."""
-        names = (name for name in self.inputs if name in self.task.facts)
-        return {name: list(map(FACTS[name], self.data.dataset.samples)) for name in names}
-
-    @cached_property
     def examples(self) -> Examples:
         own_inputs = [name for name in self.inputs if name in self.task.inputs]
         examples = self.data.dataset.examples(own_inputs, self.params.auxiliary_targets())
-        examples = replace(examples, columns={**examples.columns, **self.facts})
+        examples = replace(examples, columns={**examples.columns, **self.data.facts(self.inputs)})
         if not self.transcripts:
             return examples
         texts = self.transcripts.texts(self.config.device)
@@ -167,7 +160,7 @@ class PlannedRun:
             inputs=self.inputs,
             profile=self.config.profile,
             parameters=self.parameters,
-            facts=digest(self.facts) if self.facts else None,
+            facts=self.data.facts_digest(self.inputs),
             precision=precision_of(self.params),
             code=code.digest,
             source=code.plugin_text_digest,

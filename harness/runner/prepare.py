@@ -1,5 +1,6 @@
 """A task's data and folds under one protocol, which all of its runs share."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -8,8 +9,10 @@ from typing import Any
 import numpy as np
 
 from ..data.dataset import Dataset
+from ..data.facts import FACTS, Facts
 from ..data.folds import Fold, are_lopsided, digest_folds, make_folds
 from ..data.loading import load_dataset
+from ..digests import digest
 from ..results.records import Identity, RunRecord, Split, Truth
 from ..specs.task import Protocol, TaskSpec
 
@@ -36,7 +39,10 @@ class PreparedTask:
     @cached_property
     def truth(self) -> list[Truth]:
         dataset = self.dataset
-        ids, people = np.array(dataset.ids), dataset.people if self.protocol.grouped else None
+        # In an external test, only one of the two corpora may have people.
+        are_named = any(dataset.samples[row].person for fold in self.folds for row in fold.test)
+        people = dataset.people if self.protocol.grouped and are_named else None
+        ids = np.array(dataset.ids)
         return [
             Truth(
                 ids=ids[fold.test].tolist(),
@@ -51,6 +57,15 @@ class PreparedTask:
     def caveats(self) -> tuple[str, ...]:
         lopsided = ["lopsided folds"] if are_lopsided(self.folds, self.protocol) else []
         return (*self.task.caveats, *lopsided)
+
+    def facts(self, inputs: Iterable[str]) -> dict[str, list[Facts]]:
+        """Those of a model's `inputs` that describe the samples."""
+        names = (name for name in inputs if name in self.task.facts)
+        return {name: list(map(FACTS[name], self.dataset.samples)) for name in names}
+
+    def facts_digest(self, inputs: Iterable[str]) -> str | None:
+        """No fingerprint covers the facts, so a run's key has this."""
+        return digest(facts) if (facts := self.facts(inputs)) else None
 
     def identity(self, **of_model: Any) -> Identity:
         """The identity of a run on this data, given the fields that describe its model."""

@@ -14,7 +14,7 @@ from ..data.loading import load_dataset
 from ..data.manifest.columns import find_columns
 from ..data.manifest.sources import open_manifest
 from ..data.manifest.table import Findings
-from ..errors import BenchError
+from ..errors import BenchError, listed
 from ..models.interface import Context
 from ..runner.config import RunConfig
 from ..runner.plan import check_compatible, check_transcription
@@ -43,6 +43,11 @@ def fit_model(
     with draft_of(out) as folder, redirect_stdout(sys.stderr):
         data = _training_data(task, config, include_test)
         run, dataset = plan_run(data, spec, config), data.dataset
+        if facts := data.facts(run.inputs):
+            raise BenchError(
+                f"{spec.name} cannot be saved: it reads {listed([*facts])}, which `bench predict` "
+                "does not give."
+            )
         train, validation = (run.examples.take(rows) for rows in _parts(data))
 
         identity = run.record.identity

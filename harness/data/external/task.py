@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -18,9 +18,10 @@ from ...specs.external import (
 from ...specs.task import Protocol, Target, TaskSpec, least_open
 from ..dataset import Dataset
 from ..dialogues import DIALOGUE_INPUTS
-from ..facts import FACTS
+from ..facts import FACTS, UNKNOWN, attribute_value
 from ..manifest.copies import COPIES_PARTED
 from ..manifest.people import NOT_BY_PERSON
+from ..manifest.positive import OPPOSITES
 from ..samples import Sample
 from .copies import check_copies
 from .inputs import Part, match_input
@@ -56,8 +57,10 @@ def pair_task(
         "positive": positive or (None if source.asked_classes else declared.positive),
     }
     shared = share_target(source.task, test.task, declared.model_copy(update=asked), problems)
+    _check_codes(source, test, shared.target, problems)
     inputs = _shared_inputs(source, test, problems)
-    ours = Part(source.task.name, [*_training_samples(source, inputs, shared.source)])
+    attributes = _known_attributes(source) & _known_attributes(test)
+    ours = Part(source.task.name, [*_training_samples(source, inputs, shared.source, attributes)])
     theirs = Part(test.task.name, [*_test_samples(test, inputs, shared.test)])
     if inputs and ours.samples and theirs.samples:
         as_read = [*ours.samples, *theirs.samples]
@@ -90,7 +93,7 @@ def pair_task(
         main_metric=main_metric(source.task),
         protocols=(_protocol(source),),
         loader=lambda folder: [*ours.samples, *theirs.samples],
-        demographics=source.task.demographics and test.task.demographics,
+        demographics=bool(attributes),
         infer_groups=False,
         caveats=tuple(dict.fromkeys(caveats)),
         pairing=pairing,
@@ -101,6 +104,21 @@ def pair_task(
 def _choices(corpus: LoadedCorpus, declared: tuple[str, ...]) -> tuple[str, ...]:
     """The classes that are yet to be chosen. A manifest's were chosen as it was read."""
     return () if corpus.is_manifest else corpus.asked_classes or declared
+
+
+def _check_codes(
+    source: LoadedCorpus, test: LoadedCorpus, shared: Target, problems: Problems
+) -> None:
+    """A 1 under `depressed` is not a 1 under `healthy`."""
+    are_codes = {*shared.classes} in map(set, OPPOSITES)
+    are_asked = source.asked_classes or test.asked_classes
+    if are_codes and not are_asked and source.task.target.positive != test.task.target.positive:
+        first, second = shared.classes
+        problems.add(
+            f"{first!r} and {second!r} may mean the opposite in one of them. Say which is which, "
+            f"with --test-classes {first}={first},{second}={second} or "
+            f"--test-classes {first}={second},{second}={first}"
+        )
 
 
 def _shared_inputs(source: LoadedCorpus, test: LoadedCorpus, problems: Problems) -> tuple[str, ...]:
@@ -116,15 +134,35 @@ def _shared_inputs(source: LoadedCorpus, test: LoadedCorpus, problems: Problems)
     return shared
 
 
+def _known_attributes(corpus: LoadedCorpus) -> set[str]:
+    """Of age and gender. A floor must not learn from one that the external corpus lacks."""
+    samples = corpus.dataset.samples if corpus.task.demographics else []
+    return {
+        name
+        for sample in samples
+        for name, written in _attributes(sample).items()
+        if attribute_value(name, written) != UNKNOWN
+    }
+
+
+def _attributes(sample: Sample) -> dict[str, str]:
+    return {"gender" if name == "sex" else name: v for name, v in sample.attributes.items()}
+
+
 def _training_samples(
-    source: LoadedCorpus, inputs: Sequence[str], classes: ClassMap
+    source: LoadedCorpus, inputs: Sequence[str], classes: ClassMap, attributes: Container[str]
 ) -> Iterator[Sample]:
     """Its official test part stays unseen, and its official validation part stays one."""
     is_split = source.protocol.scheme == "official_split"
     for sample in _samples(source, inputs, classes):
         if sample.split != "test" and sample.only != "test":
-            split = sample.split if is_split else "train"
-            yield replace(sample, group=f"source {sample.group}", split=split, person=None)
+            yield replace(
+                sample,
+                group=f"source {sample.group}",
+                person=sample.person and f"source {sample.person}",
+                split=sample.split if is_split else "train",
+                attributes={k: v for k, v in sample.attributes.items() if k in attributes},
+            )
 
 
 def _test_samples(test: LoadedCorpus, inputs: Sequence[str], classes: ClassMap) -> Iterator[Sample]:
@@ -147,7 +185,7 @@ def _samples(corpus: LoadedCorpus, inputs: Sequence[str], classes: ClassMap) -> 
                 origin=sample.origin
                 if corpus.is_manifest
                 else f"{corpus.task.name} {sample.origin}",
-                attributes={"gender" if k == "sex" else k: v for k, v in sample.attributes.items()},
+                attributes=_attributes(sample),
                 recording=FACTS["recording"](sample),
             )
 

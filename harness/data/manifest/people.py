@@ -59,10 +59,14 @@ def _read_people(
 
 
 def people_to_score(
-    links: Sequence[Link], columns: Columns, labels: Labels, findings: Findings
+    links: Sequence[Link],
+    columns: Columns,
+    labels: Labels,
+    options: ManifestOptions,
+    findings: Findings,
 ) -> dict[ManifestRow, str]:
     """Each row's person as written, if some have several rows and all have one label."""
-    naming = columns.people or [columns.by_role.get("group")]
+    naming = _naming_people(columns, options)
     found = [link for link in links if link.what in naming and largest(link.names) > 1]
     if not found:
         return {}
@@ -76,6 +80,15 @@ def people_to_score(
     )
     written = {name: row[link.what] for row, name in link.names.items()}
     return {row: written[name] for row, name in link.names.items()}
+
+
+def _naming_people(columns: Columns, options: ManifestOptions) -> Sequence[str]:
+    """The columns that may name who is scored. A site or a dialogue is a group, but nobody."""
+    group = columns.by_role.get("group")
+    if not group or COVARIATE.fullmatch(group) or DIALOGUE.fullmatch(group):
+        return columns.people
+    is_chosen_person = "group" in options.columns and group in columns.people
+    return [group] if is_chosen_person or not columns.people else columns.people
 
 
 def check_for_hidden_people(

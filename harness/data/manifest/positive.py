@@ -7,7 +7,8 @@ from ...errors import listed, plural
 from .cells import spelling
 from .table import Findings, Levels
 
-_OPPOSITES = [
+# Classes that say nothing by themselves: their meaning is in their column's name.
+OPPOSITES = [
     ("0", "1"),
     ("-1", "1"),
     ("false", "true"),
@@ -60,7 +61,7 @@ def choose_positive(
 
 def _means_absence(healthy: str, disorder: str, column: str) -> bool:
     """Whether the class `healthy` says that `disorder` is absent."""
-    if (healthy, disorder) in _OPPOSITES:
+    if (healthy, disorder) in OPPOSITES:
         return not _OF_HEALTH.search(column)
     if _HEALTHY.fullmatch(healthy):
         is_negation = disorder.endswith(healthy) and disorder != healthy  # as "abnormal" is

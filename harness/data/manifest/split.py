@@ -79,7 +79,11 @@ def plan_split(
     findings.notes += [] if is_test_set else _describe(grouping, knows_people=knows_people)
     chosen = GIVEN if has_split else K_FOLD if NOT_BY_PERSON in caveats else STRICT
     kept_copies = [link for link in copies if link not in grouping.parted]
-    scored = {} if NOT_BY_PERSON in caveats else people_to_score(people, columns, labels, findings)
+    scored = (
+        {}
+        if NOT_BY_PERSON in caveats
+        else people_to_score(people, columns, labels, options, findings)
+    )
     named = [link for link in people if link.what in columns.people]
     units = joined(rows, *(link.names for link in named or grouping.kept))
     tied = _name_copies(rows, kept_copies)

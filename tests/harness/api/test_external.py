@@ -384,3 +384,38 @@ def test_an_external_set_too_small_for_folds_is_scored_and_listed_by_person(benc
 
     assert "scored by person (3)" in bench(f"run {pair} --model majority --seeds 1")
     assert "s2,2,0,0,control" in bench(f"predictions majority {pair}")
+
+
+@pytest.mark.parametrize("with_people", ["home.csv", "away.csv"])
+def test_each_part_is_scored_by_person_only_if_its_own_corpus_would_be(bench, with_people):
+    for name, seed in ("home.csv", 0), ("away.csv", 100):
+        posts(name, seed, **{} if name == with_people else {"subject": str})
+    run = "run --manifest home.csv --test-on away.csv --model majority --seeds 1"
+
+    assert ("scored by person (18)" in bench(run)) == (with_people == "away.csv")
+    assert ("scored by person" in bench(f"{run} --split validation")) == (with_people == "home.csv")
+
+
+def test_codes_that_may_mean_the_opposite_are_matched_only_by_a_flag(bench):
+    posts("home.csv", 0, label=None, depressed=lambda n: n // 2 % 2)
+    posts("away.csv", 100, label=None, healthy=lambda n: 1 - n // 2 % 2)
+    run = (
+        "run --manifest home.csv --label-column depressed --model tfidf_logreg --seeds 1 "
+        "--test-on away.csv --test-options '--label-column healthy' --json"
+    )
+
+    assert "may mean the opposite" in bench(run, status=2)
+    assert '"uar": { "mean": 1.0' in bench(f"{run} --test-classes 0=1,1=0")
+
+
+def test_the_floor_learns_only_what_is_known_of_both_corpora():
+    def sex(n):
+        return "FM"[n // 4 % 2]
+
+    posts("home.csv", 0, sex=sex, age=lambda n: 50 + n // 2)
+    posts("away.csv", 100, gender=sex)
+    posts("ages.csv", 200, age=lambda n: 50 + n // 2)
+
+    data = paired(manifest="home.csv", test_on="away.csv")
+    assert {tuple(sample.attributes) for sample in data.dataset.samples} == {("gender",)}
+    assert paired(manifest="away.csv", test_on="ages.csv").task.facts == ()

@@ -10,7 +10,7 @@ import pytest
 from filelock import FileLock
 from psutil import Process
 
-from harness import cached_features
+from harness import Signal, cached_features
 from harness.cache.array_file import MAPPED_BYTES, MAX_MAPPED
 from harness.cache.files import FINE_TICK, make_files_once
 
@@ -156,3 +156,12 @@ def test_what_another_worker_gave_up_on_is_made_last(tmp_path):
 
     assert list(making) == ["aa"]
     assert (tmp_path / "aa").read_text() == "aa"
+
+
+def at_cz(signal):
+    return signal.with_channels(["Cz"]).values[0]
+
+
+def test_equal_signals_whose_channels_have_other_names_have_their_own_features():
+    signals = [Signal([[0, 1], [2, 3]], 256, channels=c) for c in (["Cz", "Pz"], ["Pz", "Cz"])]
+    assert np.stack(cached_features(at_cz, signals)).tolist() == [[0, 1], [2, 3]]

@@ -113,3 +113,36 @@ def test_predictions_of_other_data_are_not_given_this_datas_names(bench):
     run(bench)
     study(x0=lambda n: NOISE[n, 0])
     assert "with this data" in bench("predictions", "features_logreg", *STUDY, status=2)
+
+
+def test_the_people_whom_the_user_names_are_scored(bench):
+    study(speaker=lambda n: f"family{WHO[n] % 10}")
+    run(bench, "--group-column", "subject")
+    assert len(predictions(bench, "--group-column", "subject")) == 30
+
+
+def test_a_site_is_kept_on_one_side_but_is_not_scored_as_a_person(bench):
+    study(subject=None, site=lambda n: f"hospital{WHO[n] % 10}")
+    assert run(bench, "--group-column", "site")["scored_by"] == "sample"
+
+
+def test_a_floors_predictions_are_of_the_ages_as_they_are_now(bench):
+    def floor(status=0):
+        return bench("predictions", "shortcut_demographics", *STUDY, status=status)
+
+    study(age=lambda n: 60 + 10 * (WHO[n] % 2))
+    run(bench)
+    first = floor()
+    study(age=lambda n: 60 + WHO[n] % 7)
+    assert "Make it with `bench run`" in floor(status=2)
+    run(bench)
+    assert floor() != first
+    study(age=lambda n: 60 + 10 * (WHO[n] % 2))
+    assert floor() == first
+
+
+def test_a_model_of_facts_is_not_saved_as_it_could_not_predict(bench):
+    study(age=lambda n: 60 + WHO[n])
+    refusal = bench("fit", *STUDY, "--model", "shortcut_demographics", "--out", "m", status=2)
+    assert "it reads demographics" in refusal
+    assert not Path("m").exists()
