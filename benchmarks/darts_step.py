@@ -5,13 +5,13 @@ A step updates the architecture on a validation batch, then the weights on a tra
 Last comes each kernel's share of the harness's time.
 """
 
-from collections import Counter
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 import torch
 from common import report, side_by_side
+from profiles import print_kernels
 from torch import Tensor, nn
 from units import fit, planned
 
@@ -81,14 +81,6 @@ def batches_of(examples: Examples) -> list[Batch]:
     return list(zip(*columns, strict=True))
 
 
-def print_kernels(job: Job) -> None:
-    with torch.profiler.profile() as profiler:
-        fit(job)
-    times = Counter({each.key: each.self_cpu_time_total for each in profiler.key_averages()})
-    for kernel, time in times.most_common(12):
-        print(f"  {time / times.total():4.0%} {kernel}")
-
-
 def main() -> None:
     sizes = {**SUPERNET, "image_size": IMAGE_SIZE, "batch_size": BATCH_SIZE}
     job: Job = planned("emodb", "darts", **sizes, epochs=1).job(0, 0)
@@ -104,7 +96,7 @@ def main() -> None:
     ours, direct, lean = side_by_side(rivals).values()
     report("a direct transcription", direct, ours, target=1.3)
     report("one that skips unused gradients", lean, ours, target=1.3)
-    print_kernels(job)
+    print_kernels(partial(fit, job), 12)
 
 
 if __name__ == "__main__":

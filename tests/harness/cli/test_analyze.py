@@ -57,7 +57,7 @@ def test_a_manifest_from_a_run_to_a_folder(bench, manifest, tmp_path):
 
     assert {path.name for path in folder.iterdir()} == {"analysis.json", *document["files"]}
     plots = [path for path in folder.glob("*.png") if path.read_bytes().startswith(b"\x89PNG")]
-    assert len(plots) == len(tables) == 5
+    assert (len(tables), len(plots)) == (5, 6)  # the subgroups of the model, and of the floor
     text = (folder / "report.txt").read_text(encoding="utf-8")
     assert "as restricted as the corpus" in text
     assert "\x1b" not in text
