@@ -25,6 +25,7 @@ _NUMBERED = re.compile(
     rf"(?:{_PREFIX}(?:(?:ch|chan|channel|electrode|[vx])[ ._#-]*)?\d+|eeg|eeg ?\(sec\)){_SUFFIX}"
 )
 _EYES = {"e1", "e2"}  # in sleep studies
+_LETTERED_MIDLINE = {"bz", "dz", "ez", "hz"}  # alone, Hz is more likely a column of rates
 _NUMBERED_PER_NAMED = 4  # a numbered cap names few electrodes, such as Cz and the mastoids
 
 # The four electrodes of the 10-20 system that the 10-10 system renamed.
@@ -85,5 +86,7 @@ def _known_as_eeg(types: Mapping[str, str]) -> set[str]:
     electrodes = {key: match[1] for key in candidates if (match := _NAMED.fullmatch(key))}
     is_grid = any(re.fullmatch(r"e\d+", name) for name in {*electrodes.values()} - _EYES)
     named = intracranial | {key for key, name in electrodes.items() if is_grid or name not in _EYES}
+    if len(midline := _LETTERED_MIDLINE & {*candidates}) > 1:
+        named |= midline
     numbered = {key for key in candidates if _NUMBERED.fullmatch(key)}
     return named | numbered if len(numbered) > _NUMBERED_PER_NAMED * len(named) else named

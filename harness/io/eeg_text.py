@@ -91,7 +91,8 @@ def _is_counter(column: np.ndarray) -> bool:
 
 def _is_trigger(column: np.ndarray) -> bool:
     """It holds a few codes, each for a while."""
-    return 0 < np.count_nonzero(np.diff(column)) < len(column) / 4 and len(np.unique(column)) <= 16
+    changes = int(np.count_nonzero(np.diff(column)))
+    return 0 < changes < len(column) / 4 and len(np.unique(column)) <= 16
 
 
 def _times_of_day(lines: Lines, separator: str | None) -> list[int]:

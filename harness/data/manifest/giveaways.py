@@ -123,7 +123,8 @@ def recording_caveats(
         f"The label can be told from the recordings' {listed(telling)}. A model may learn how or "
         "when they were made, and not the disorder."
     )
-    return [f"{' and '.join(telling)} predict{'s' * (len(telling) == 1)} the label"]
+    named = telling if len(telling) <= 3 else [telling[0], f"{len(telling) - 1} more traits"]
+    return [f"{' and '.join(named)} predict{'s' * (len(named) == 1)} the label"]
 
 
 def _days(rows: Sequence[ManifestRow], column: str) -> dict[ManifestRow, float]:

@@ -15,7 +15,8 @@ FLAGS = (
     "--task a,b --model c --data ~/d --protocol p --profile cpu --seeds 2 --folds 0,1 --name n "
     "--split validation --set a.b=1 --set a.c=x --transcripts t --transcriber w --results r "
     "--metric f1,uar --metric nll --jobs 3 --threads 4 --device cpu --timeout 1.5 --gpus 5 "
-    "--executor slurm --address host --partition q --time-limit 6 --language de"
+    "--executor slurm --address host --partition q --time-limit 6 --language de "
+    "--test-on e --test-classes x=1,y=2 --test-options=--language=fr"
 )
 KEYWORDS = {
     **{"task": ["a", "b"], "model": "c", "data": "~/d", "protocol": "p", "profile": "cpu"},
@@ -23,6 +24,7 @@ KEYWORDS = {
     **{"set": {"a.b": 1, "a.c": "x"}, "transcripts": "t", "transcriber": "w", "results": "r"},
     **{"metric": ["f1", "uar", "nll"], "jobs": 3, "threads": 4, "device": "cpu", "timeout": 1.5},
     **{"gpus": 5, "executor": "slurm", "address": "host", "partition": "q", "time_limit": 6},
+    **{"test_on": "e", "test_classes": ["x=1", "y=2"], "test_options": {"language": "fr"}},
     "manifest_options": {"language": "de"},
 }
 

@@ -72,7 +72,8 @@ def finished(tmp_path_factory):
 
     ran, *done = source.bench(RUN, *fits, *map(predict, SAVED))
 
-    assert computed(ran) == {"majority", "spectral_svm", "eeg_cnn3", "file_level_level"}
+    models = {"majority", "spectral_svm", "eeg_cnn3", "file_level_level"}
+    assert computed(ran) == {*models, "shortcut_recording"}
     assert "again" not in ran["err"]
     assert [each["status"] for each in done] == [0] * 6, done
     return source, dict(zip(SAVED, (each["out"] for each in done[3:]), strict=True))
@@ -91,7 +92,7 @@ def test_comments_and_docstrings_change_nothing(source, finished):
 
     assert computed(ran) == set()
     assert [each["out"] for each in predicted] == list(finished[1].values())
-    assert len(computed(more)) == 4  # of another fold, from the features in the cache
+    assert len(computed(more)) == 5  # of another fold, from the features in the cache
     assert "again" not in more["err"]
     assert features(source) == before
     assert len(before) > 40

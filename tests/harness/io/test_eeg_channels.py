@@ -7,7 +7,8 @@ ELECTRODES = "EEG FP1-REF,T3-LE,Fpz-Cz,C3:M2,C4A1,T8-P8-0,EEG.AF3,RAW_TP9,O1 (uV
 OTHERS = (
     "LEOG,VEOG,E1-M2,E2-M1,EEG EKG1-REF,EEG ROC-REF,PHOTIC-REF,EEG 26-REF,DIG DTRIG,STI 014,"
     "STI101,Status,EXG1,GSR1,Erg1,Plet,Temp,EDA,SpO2,CO2,DC01,X1,Accel X,AccZ,Gyro_X,COUNTER,"
-    "EEG.Counter,CQ_F7,POW.F7.Theta,Alpha_TP9,HSI_AF7,Right AUX,Battery,Aux1,MISC 001,diagnosis"
+    "EEG.Counter,CQ_F7,POW.F7.Theta,Alpha_TP9,HSI_AF7,Right AUX,Battery,Aux1,MISC 001,diagnosis,"
+    "Hz"
 )
 
 

@@ -191,7 +191,7 @@ def test_interpolation_that_follows_the_label_is_shown(tmp_path):
     dataset, notes = study.load(interpolate_bad_channels=True)
     assert len(channels_of(dataset)) == 6
     assert "interpolated in 20 recordings: c3, c4, fz, oz." in notes
-    assert "interpolation of c3 predicts the label" in dataset.task.caveats
+    assert dataset.task.caveats == ("interpolation of c3 and 3 more traits predict the label",)
     assert study.load(eeg_channels=CHANNELS)[0].fingerprint == dataset.fingerprint
     assert "too few good channels to interpolate c3" in study.refusal(eeg_channels=("C3", "Cz"))
 
