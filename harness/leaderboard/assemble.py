@@ -1,17 +1,15 @@
 """Ranking entries into a board."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from ..registry import installed
 from ..results.run import Run
 from ..results.statistics.verdicts import PairTest, Verdict, possible_ranks
-from ..specs.protocol_name import parse_protocol
-from ..specs.task import TaskSpec
 from .board import Board, Cost, Event, Metric, Row, Standing, Withdrawn, rounded
 from .command import filling_command, reproducing_command
+from .describe import describe
 from .entry import BoardKey, Entry, current_entries, distinct_labels
-from .external import at_home, describe_pair
+from .external import at_home
 from .pairs import judge_entries
 from .reported import against_the_best, best_first, reported_tables, set_against
 from .row_file import thinned
@@ -52,10 +50,8 @@ def assemble(
     ]
     unchanged = [row for row, e in zip(rows, ranked, strict=True) if e.record.is_as_published]
     reported = best_first(set_against(tables, unchanged, metrics), metrics[key.main_metric])
-    ran = {row.identity.model for row in unchanged}
-    to_run = dict.fromkeys(row.preset for row in reported if row.preset and row.preset not in ran)
     record = entries[-1].record if entries else None
-    described = describe_pair(key, record) or _describe(key, task, entries)
+    described = describe(key, record)
     return Board(
         **described,
         folder=key.folder,
@@ -66,7 +62,7 @@ def assemble(
         synthetic=key.synthetic,
         main_metric=key.main_metric,
         metrics={
-            name: Metric(higher_is_better=metric.higher_is_better, percent=metric.percent)
+            name: Metric(**metric.model_dump(include=set(Metric.model_fields)))
             for name, metric in sorted(metrics.items())
             if metric.applies_to(described["target"])
         },
@@ -80,27 +76,8 @@ def assemble(
         if rows
         else None,
         reported_notes={table.label: table.note for table in tables if table.note},
-        command=filling_command(key, list(to_run), record),
+        command=filling_command(key, record),
     )
-
-
-def _describe(key: BoardKey, task: TaskSpec | None, entries: Sequence[Entry]) -> dict[str, Any]:
-    protocols = task.protocols if task else ()
-    plain_name, _ = parse_protocol(key.protocol)
-    protocol = next((each for each in protocols if each.name == plain_name), None)
-    outdated = protocol and protocol.version > key.protocol_version
-    if entries:
-        target, access = entries[-1].record.target, entries[-1].record.access
-    else:
-        known = installed().tasks[key.task]
-        target, access = known.target, known.corpus.access
-    return {
-        "summary": task.summary if task else "",
-        "protocol_summary": protocol.summary if protocol and not outdated else "",
-        "newer_version": protocol.version if protocol and outdated else None,
-        "target": target,
-        "access": access,
-    }
 
 
 def _rows(

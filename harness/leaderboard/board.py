@@ -10,6 +10,7 @@ from ..results.statistics.chance import Chance
 from ..results.statistics.estimate import Interval
 from ..results.statistics.verdicts import Verdict
 from ..specs.base import Frozen
+from ..specs.protocol_name import parse_protocol
 from ..specs.task import Access, Target
 
 FORMAT = 2  # 2 added the model's version, the test against chance and the possible ranks
@@ -22,6 +23,30 @@ Standing = Literal["best", "tied", "behind", "untested"]
 class Metric(Frozen):
     higher_is_better: bool
     percent: bool
+    summary: str = ""
+
+    @property
+    def sign(self) -> int:
+        return 1 if self.higher_is_better else -1
+
+
+class CorpusFacts(Frozen):
+    """A corpus that the board's task reads, and how to get it."""
+
+    name: str
+    task: str  # one that reads it, as `bench data` takes it
+    title: str
+    access: Access
+    citation: str
+    terms: str
+    obtain: str
+    downloadable: bool
+
+
+class ProtocolFacts(Frozen):
+    name: str
+    summary: str
+    grouped: bool  # no group is on two sides of a split
 
 
 class Bin(Frozen):
@@ -150,6 +175,10 @@ class Board(Frozen):
     access: Access
     synthetic: bool
     target: Target
+    # These three are empty if the task is not installed, as a manifest's is not.
+    inputs: tuple[str, ...] = ()
+    corpora: tuple[CorpusFacts, ...] = ()  # an external test has two, and is fitted on the first
+    protocols: tuple[ProtocolFacts, ...] = ()  # all of the task's, the default first
     main_metric: str
     metrics: dict[str, Metric]
     revision: int  # 0 if nothing is published on it
@@ -161,6 +190,31 @@ class Board(Frozen):
     literature_best: LiteratureBest | None = None
     reported_notes: dict[str, str]  # by source
     command: str  # adds a row
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether it has never had a row, so that its task's spec gives all that it holds."""
+        return not (self.rows or self.history)
+
+    @property
+    def winners(self) -> list[Row]:
+        """The rows that share the best score."""
+        return [row for row in self.rows if row.rank == 1]
+
+    @property
+    def trusted_protocol(self) -> str | None:
+        """The task's first protocol that keeps groups apart."""
+        return next((each.name for each in self.protocols if each.grouped), None)
+
+    @property
+    def plain_protocol(self) -> str:
+        """Its protocol's name, without task parameters."""
+        return parse_protocol(self.protocol)[0]
+
+    @property
+    def leaks(self) -> bool:
+        """Whether its protocol lets a group be both trained and tested on."""
+        return any(each.name == self.plain_protocol and not each.grouped for each in self.protocols)
 
     def against_best(self) -> dict[str, Verdict]:
         """The pairs of the first row, by the other's id."""

@@ -2,7 +2,7 @@
 
 import gc
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import takewhile
 from pathlib import Path
@@ -10,30 +10,27 @@ from pathlib import Path
 from ..atomic import write_atomically
 from ..errors import BenchError
 from ..registry import built_in
+from ..results.finding import matches
 from ..specs.reported import ReportedTable
 from ..specs.task import TaskSpec
 from .assemble import assemble
 from .board import Board
 from .entry import BoardKey
 from .external import declared_boards
-from .formats import data, latex, markdown
+from .formats import markdown
+from .formats.files import FORMATS
 from .ledger import BOARD, LEDGER, BuiltBoard, Ledger, board_folders, ledgers, parse
 from .reported import reported_tables
-from .site.pages import site_files
+from .site.pages import DOWNLOADS, MODEL_PAGES, site_files
 
 BOARD_FOLDER = re.compile(r"\w+(\+\w+=[\w.-]+)*-v\d+(-[0-9a-f]+)?")
 
-FORMATS: dict[str, Callable[[Board], str]] = {
-    BOARD: data.board_json,
-    "board.csv": data.board_csv,
-    "board.md": markdown.board_page,
-    "board.tex": latex.board_table,
-}
-GENERATED = *FORMATS, "board.html", "models/*.html"  # within a board's folder
+GENERATED = *FORMATS, "board.html", DOWNLOADS, "models/*.html"  # within a board's folder
+COMMITTED = ".md", ".json"  # except a blank board's. The rest is built on demand: see .gitignore
 
 
 def assemble_all(root: Path) -> list[Board]:
-    """A board for each ledger, each built-in pair, and each protocol with reported results."""
+    """A board for each ledger, and the blank ones."""
     published = [*map(_whole, ledgers(root))]
     homes = [entry for ledger in published for entry in ledger.current]
     boards = [
@@ -41,20 +38,27 @@ def assemble_all(root: Path) -> list[Board]:
         for ledger in published
         if ledger.entries
     ]
-    filled = {(board.task, board.protocol, board.protocol_version) for board in boards}
-    reported = (
-        _without_data(task, table) for task in built_in().tasks for table in reported_tables(task)
-    )
-    empty = {
-        key
-        for key in [*reported, *declared_boards(built_in().tasks)]
+    return sorted([*boards, *blank_boards(boards)], key=lambda board: board.folder)
+
+
+def blank_boards(others: Iterable[Board], tasks: str = "all") -> list[Board]:
+    """One for each built-in pair, and protocol with reported results, that `others` lack."""
+    filled = {(board.task, board.protocol, board.protocol_version) for board in others}
+    chosen = (task for task in built_in().tasks if matches(tasks, task.name))
+    keys = {_without_data(task, table) for task in chosen for table in reported_tables(task)}
+    keys |= {key for key in declared_boards(built_in().tasks) if matches(tasks, key.task)}
+    return [
+        assemble(key, [])
+        for key in sorted(keys, key=lambda key: key.folder)
         if (key.task, key.protocol, key.protocol_version) not in filled
-    }
-    return sorted([*boards, *(assemble(key, []) for key in empty)], key=lambda board: board.folder)
+    ]
 
 
 def build(root: Path, *, check: bool = False) -> list[Path]:
-    """Update the generated files, or only `check` them. Returns those that were stale."""
+    """Update the generated files, or only `check` them. Returns those that were stale.
+
+    To `check`, a file that is built on demand may be absent, as it is from a fresh clone.
+    """
     with _gc_paused():
         return _write(root, assemble_all(root), "Leaderboards", check=check)
 
@@ -106,17 +110,18 @@ def _without_data(task: TaskSpec, table: ReportedTable) -> BoardKey:
 
 
 def _write(root: Path, boards: Sequence[Board], heading: str, *, check: bool = False) -> list[Path]:
-    texts = {"README.md": markdown.overview(boards), **dict(site_files(boards, heading))} | {
-        f"{board.folder}/{name}": render(board)
-        for board in boards
-        for name, render in FORMATS.items()
-    }
+    texts = {"README.md": markdown.overview(boards), **dict(site_files(boards, heading))}
     wanted = {root / name: text.encode() for name, text in texts.items()}
     stale = [path for path, content in wanted.items() if _content(path) != content]
-    left_over = [p for pattern in GENERATED for p in _generated(root, pattern) if p not in wanted]
-    if not check:
+    found = [path for pattern in GENERATED for path in _generated(root, pattern)]
+    found += filter(_is_signed, root.glob(f"{MODEL_PAGES}/*.html"))
+    left_over = [path for path in found if path not in wanted]
+    if check:
+        blank = {root / board.folder for board in boards if board.is_blank}
+        stale = [p for p in stale if p.exists() or (p.suffix in COMMITTED and p.parent not in blank)]
+    else:
         for path in stale:
-            if path.parent == root:
+            if path.parent in (root, root / MODEL_PAGES):
                 _refuse_foreign(path)
         for path in stale:
             write_atomically(path, wanted[path], durable=False)  # it can be made again
@@ -137,6 +142,10 @@ def _content(path: Path) -> bytes | None:
     return path.read_bytes().replace(b"\r\n", b"\n") if path.exists() else None
 
 
+def _is_signed(path: Path) -> bool:
+    return markdown.SIGNATURE.encode() in path.read_bytes()
+
+
 def _refuse_foreign(path: Path) -> None:
-    if (content := _content(path)) and markdown.SIGNATURE.encode() not in content:
+    if _content(path) and not _is_signed(path):
         raise BenchError(f"{path} was not generated by bench. Move it, or use another folder.")

@@ -2,22 +2,41 @@
 
 import re
 import shlex
+from collections.abc import Sequence
 
 from ..model_file import PREFIX
+from ..registry import built_in
 from ..results.records import RunRecord
 from ..results.run import Run
+from ..runner.parameters import checkpoints
+from ..specs.model import ModelSpec
 from ..specs.range import Range
+from ..specs.task import TaskSpec
+from .describe import tasks_read
 from .entry import BoardKey, from_manifest, setting
 
 MANIFEST = "--manifest", "FILE"
 TRANSCRIBER = re.compile(r"[\w./-]+@\w+")
 
 
-def filling_command(board: BoardKey, models: list[str], record: RunRecord | None) -> str:
-    """`record` is that of one of the board's rows, if it has any."""
+def filling_command(board: BoardKey, record: RunRecord | None) -> str:
+    """`record` is that of one of the board's rows. A board without any suggests a first model."""
     words = _corpus_flags(record) if record else ["--task", board.task]
-    words += ["--protocol", board.protocol, "--model", ",".join(models) or "MODEL"]
-    return shlex.join(["bench", "run", *words])
+    model = "MODEL" if record else _first_model(tasks_read(board, record))
+    return shlex.join(["bench", "run", *words, "--protocol", board.protocol, "--model", model])
+
+
+def _first_model(tasks: Sequence[TaskSpec]) -> str:
+    """One that is suggested to newcomers, and needs no transcripts and no checkpoint."""
+    for model in built_in().models:
+        if model.try_first and model.inputs and all(_is_quick(model, task) for task in tasks):
+            return model.name
+    return "majority"
+
+
+def _is_quick(model: ModelSpec, task: TaskSpec) -> bool:
+    fits = set(model.inputs) <= set(task.inputs) and not model.incompatibility(task)
+    return fits and not any(checkpoints(model.resolve(task)))
 
 
 def reproducing_command(run: Run) -> str:

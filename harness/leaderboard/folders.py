@@ -9,7 +9,7 @@ from ..results.finding import matches
 from ..results.run import Run
 from ..results.store import Store
 from .board import Board
-from .build import read_boards
+from .build import blank_boards, read_boards
 from .entry import Entry, current_entries
 from .external import source_tasks
 from .ledger import continues, ledgers
@@ -34,24 +34,21 @@ def published_folders(named: Path | None = None) -> list[Path]:
 
 
 def published_boards(named: Path | None = None, tasks: str = "all") -> dict[Path, list[Board]]:
-    """Each folder's boards as they were last built, without those that another one repeats."""
-    found = [
-        (root, board)
-        for root in published_folders(named)
-        for board in read_boards(root)
-        if matches(tasks, board.task)
-    ]
-    filled = {_protocol(board) for _, board in found if board.history}
+    """Each folder's boards as they were last built, without those that another one repeats.
+
+    Blank boards need no files. They are made afresh, and listed under the last folder.
+    """
+    roots = published_folders(named)
     shown: list[Board] = []
     by_folder: dict[Path, list[Board]] = {}
-    for root, board in found:
-        if board.history:
+    for root in roots:
+        for board in read_boards(root):
             repeated = any(continues(other.history, board.history) for other in shown)
-        else:  # it has only reported results, which any board of its protocol shows
-            repeated = _protocol(board) in {*filled, *map(_protocol, shown)}
-        if not repeated:
-            shown.append(board)
-            by_folder.setdefault(root, []).append(board)
+            if matches(tasks, board.task) and not (board.is_blank or repeated):
+                shown.append(board)
+                by_folder.setdefault(root, []).append(board)
+    if roots and (blank := blank_boards(shown, tasks)):
+        by_folder.setdefault(roots[-1], []).extend(blank)
     return by_folder
 
 
@@ -64,7 +61,3 @@ def home_entries(runs: Iterable[Run], store: Store, named: Path | None = None) -
         for ledger in ledgers(*published_folders(named), tasks=task):
             found += ledger.current
     return found
-
-
-def _protocol(board: Board) -> tuple[str, str, int]:
-    return board.task, board.protocol, board.protocol_version

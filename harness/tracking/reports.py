@@ -8,6 +8,7 @@ from ..digests import digest
 from ..leaderboard.assemble import assemble
 from ..leaderboard.board import Board
 from ..leaderboard.entry import SHORT, Entry
+from ..leaderboard.formats.answer import answer
 from ..leaderboard.formats.markdown import escape
 from ..leaderboard.formats.tables import (
     TextTable,
@@ -43,7 +44,8 @@ def report_documents(entries: Sequence[Entry]) -> Iterator[ReportDocument]:
 
 def _leaderboard(board: Board) -> Section:
     table = ranking(board)
-    return _section(table._replace(title="Leaderboard", notes=[*table.notes, *gap_notes(board)]))
+    notes = [*answer(board), *table.notes, *gap_notes(board)]
+    return _section(table._replace(title="Leaderboard", notes=notes))
 
 
 def _spread(board: Board) -> Section:

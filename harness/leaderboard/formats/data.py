@@ -9,6 +9,9 @@ from ...results.statistics.verdicts import Verdict
 from ..board import Board, Row
 from .tables import remarks
 
+# So that several boards' lines can share a sheet.
+ON_EVERY_LINE = "task", "protocol", "protocol_version", "data_fingerprint", "main_metric"
+
 
 def board_json(board: Board) -> str:
     return json_text(board.model_dump(mode="json"))
@@ -38,7 +41,9 @@ def board_csv(board: Board) -> str:
         for row in board.reported
     ]
     headers = list(dict.fromkeys(["kind", *(name for record in records for name in record)]))
-    return csv_text([headers, *([record.get(name) for name in headers] for record in records)])
+    shared = {name: getattr(board, name) for name in ON_EVERY_LINE}
+    lines = ([*map(record.get, headers), *shared.values()] for record in records)
+    return csv_text([[*headers, *shared], *lines])
 
 
 def _ranked(row: Row, pair: Verdict | None) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """What a board shows, as plain text that each format has yet to escape."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Container, Sequence
 from typing import NamedTuple
 
@@ -14,6 +14,11 @@ from ..board import Board, Home, Metric, Reported, Row, cited
 
 BY_PERSON = "Scores are by person, from the mean of each person's predictions."
 AT_HOME = "at home"
+RERUN = "our rerun - theirs"
+RERUN_MEANS = (
+    "Our rerun is bench's re-implementation of that one method, not the best row. A difference "
+    "shows how closely it reproduces the printed figure."
+)
 BY_FOLD = "Where a source averages its folds, so does our side of the difference."
 
 
@@ -37,27 +42,27 @@ def title(board: Board) -> str:
     return marked(name, board.synthetic)
 
 
-def unfilled(boards: Sequence[Board]) -> dict[str, list[Board]]:
-    """The boards without rows, by task. A protocol comes before those that set its parameters."""
-    by_task = defaultdict(list)
-    for board in sorted(boards, key=lambda board: (board.task, len(board.protocol))):
-        if not board.rows:
-            by_task[board.task].append(board)
-    return by_task
-
-
 def facts(board: Board) -> list[str]:
-    lines = [board.summary, board.protocol_summary and f"Protocol: {board.protocol_summary}"]
-    if board.rows:
-        best = board.rows[0]
-        scored = (
-            f"{best.n_scored} people" if best.by_sample else plural(best.n_scored, "test sample")
-        )
-        lines.append(f"{scored} in {plural(best.n_groups, 'group')}")
-    lines += [
+    protocol = board.protocol_summary and f"Protocol: {board.protocol_summary}"
+    return [*sentences(board.summary, protocol, size(board)), *version(board)]
+
+
+def size(board: Board) -> str:
+    if not board.rows:
+        return ""
+    best = board.rows[0]
+    scored = f"{best.n_scored} people" if best.by_sample else plural(best.n_scored, "test sample")
+    return f"{scored} in {plural(best.n_groups, 'group')}"
+
+
+def version(board: Board) -> list[str]:
+    return sentences(
         f"Data fingerprint {board.data_fingerprint}" if board.data_fingerprint else "",
         f"Revision {board.revision}, of {board.history[-1].date}" if board.history else "",
-    ]
+    )
+
+
+def sentences(*lines: str) -> list[str]:
     return [line.rstrip(".") + "." for line in lines if line]
 
 
@@ -118,7 +123,6 @@ def ranking_notes(board: Board) -> list[str]:
         home_line(board),
         *(f"No verdict: {reason}." for reason in dict.fromkeys(reasons) if reason),
         chance_line(board),
-        literature_line(board),
     ]
     return list(filter(None, notes))
 
@@ -157,17 +161,6 @@ def chance_line(board: Board) -> str:
     return (
         f"Above chance: {above} of {plural(len(tested), 'row')}. With unrelated labels, their "
         f"predictions would score {level}."
-    )
-
-
-def literature_line(board: Board) -> str:
-    if not (best := board.literature_best):
-        return ""
-    theirs, ours = (number(board, board.main_metric, score) for score in (best.theirs, best.ours))
-    return (
-        f"The literature's best, {theirs} ({best.name}; {best.source}), is {best.position} the "
-        f"interval of the best row: {ours}{' by fold' * best.by_fold}, "
-        f"{interval_text(board, best.interval)}."
     )
 
 
@@ -218,19 +211,33 @@ def reported(board: Board, room: int) -> TextTable:
         {
             "method": row.name,
             **{name: row.scores[name].printed if name in row.scores else "" for name in names},
-            "ours - theirs": distance(board, row),
+            RERUN: distance(board, row),
             "source": source(row),
             "preset": row.preset or "",
             "note": row.note,
         }
         for row in board.reported
     ]
-    notes = [f"{source}: {note}" for source, note in board.reported_notes.items()]
-    if any(row.by_fold and row.distance for row in board.reported):
-        notes.append(BY_FOLD)
+    notes = [*rerun_notes(board), *source_notes(board)]
     if left_out := len(every) - len(names):
         notes.append(f"The site, the CSV and the JSON have {plural(left_out, 'more metric')}.")
     return table_of("Reported in the literature, not ranked", rows, notes)
+
+
+def with_all_reported(boards: Sequence[Board]) -> Board:
+    """The first of some boards of one task, with the reported results of them all."""
+    notes = {source: note for board in boards for source, note in board.reported_notes.items()}
+    results = [row for board in boards for row in board.reported]
+    return boards[0].model_copy(update={"reported": results, "reported_notes": notes})
+
+
+def rerun_notes(board: Board) -> list[str]:
+    rerun = [row for row in board.reported if row.distance]
+    return [RERUN_MEANS] * bool(rerun) + [BY_FOLD] * any(row.by_fold for row in rerun)
+
+
+def source_notes(board: Board) -> list[str]:
+    return [f"{source}: {note}" for source, note in board.reported_notes.items()]
 
 
 def reported_metrics(board: Board) -> list[str]:
@@ -239,16 +246,31 @@ def reported_metrics(board: Board) -> list[str]:
     return sorted(counts, key=lambda name: (name != board.main_metric, ":" in name, -counts[name]))
 
 
+def sources(board: Board) -> list[str]:
+    """Full citations: of the corpora, then of the works whose figures the board shows."""
+    return [corpus.citation for corpus in board.corpora if corpus.citation]
+
+
 def source(row: Reported) -> str:
     return cited(row.citation, row.source)
 
 
 def distance(board: Board, row: Reported) -> str:
-    """Under the main metric or, if that was not reported, the first that was."""
-    if not (name := next((n for n in (board.main_metric, *row.distance) if n in row.distance), "")):
+    if not (name := _rerun_metric(board, row)):
         return ""
     which = "" if name == board.main_metric else f" ({name})"
     return number(board, name, row.distance[name], sign="+") + which
+
+
+def rerun_score(board: Board, row: Reported) -> str:
+    """Our score for a reported method that has a `distance`."""
+    name = _rerun_metric(board, row)
+    return number(board, name, row.scores[name].value + row.distance[name])
+
+
+def _rerun_metric(board: Board, row: Reported) -> str:
+    """The main one or, if that was not reported, the first that was."""
+    return next((name for name in (board.main_metric, *row.distance) if name in row.distance), "")
 
 
 def metric(board: Board, name: str) -> Metric:

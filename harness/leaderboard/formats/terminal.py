@@ -7,7 +7,10 @@ from tabulate import tabulate
 
 from ...escaping import visible
 from ..board import Board
+from .answer import answer
+from .protocols import advice
 from .sections import sections
+from .steps import why_empty
 from .tables import TextTable, facts, number, title, verdict_text, warnings
 
 WIDTH = 100
@@ -18,6 +21,7 @@ LEADERS = 3
 
 def board_text(board: Board, *, literature: bool = True) -> str:
     """`literature` adds the reported results that no row of the board is set against."""
+    opening = answer(board) + [advice(board)] * board.leaks
     reported = [
         row.model_copy(update={"citation": row.citation.partition(" (")[0]})  # without its venue
         for row in board.reported
@@ -27,9 +31,10 @@ def board_text(board: Board, *, literature: bool = True) -> str:
     heading = visible(title(board))
     about = _paragraph(" ".join(warnings(board) + facts(board)))
     parts = [f"{heading}\n{'=' * len(heading)}\n{about}".rstrip()]
+    parts += ["\n".join(map(_paragraph, opening))] if opening else []
     parts += [_table_text(table) for table in sections(board, reported_scores=1)]
     if not board.rows:
-        parts.append(f"It has no rows yet. To fill it: {board.command}")
+        parts.append(f"{_paragraph(why_empty(board))}\nTo add one: {board.command}")
     return "\n\n".join(parts)
 
 
@@ -41,7 +46,7 @@ def leaders_text(boards: Sequence[Board]) -> str:
         outdated = f" v{board.protocol_version}" if board.newer_version else ""
         names = [board.task, board.protocol + outdated, main]
         for position, row in enumerate(board.rows):
-            if position < LEADERS or row in floors[:1]:
+            if position < LEADERS or row.rank == 1 or row in floors[:1]:
                 label = f"{row.label} (floor)" if row.floor else row.label
                 score = number(board, main, row.scores[main].mean)
                 cells = str(row.rank), label, score, verdict_text(row.standing)

@@ -1,5 +1,6 @@
 """The site's files, from the boards alone."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -14,18 +15,28 @@ from ...escaping import visible
 from ...io.synthetic import SYNTHETIC
 from ..board import Board, Row
 from ..entry import setting
-from ..formats import tables
+from ..formats import answer, overall, protocols, steps, tables, terms
+from ..formats.files import FORMATS, board_files
+from ..overall import contenders, overall_rankings
 from . import plots
+from .model_index import index_models
 
 HERE = Path(__file__).parent
 ASSETS = "site.css", "site.js"
+MODEL_PAGES = "models"  # a folder of the site
+DOWNLOADS = "downloads.js"  # in each board's folder
+
+# The pages that every page links to, with the words of each link.
+NAVIGATION = {"index.html": "Boards", "overall.html": "Overall", "models.html": "Models"}
+
+# The order in which a column of verdicts sorts.
+VERDICTS = "best", "ahead", "tied", "untested", "behind"
 
 
 class HeadToHead(NamedTuple):
     """A pair's verdict, as one of its two rows sees it. Formatted here, as templates are slow."""
 
     outcome: str  # ahead, behind, tied or untested
-    outcome_text: str
     difference: str  # this row − the other
     interval: str
     p: str
@@ -34,24 +45,54 @@ class HeadToHead(NamedTuple):
 
 def site_files(boards: Sequence[Board], heading: str) -> Iterator[tuple[str, str]]:
     """Each file's path within the site, and its text."""
+    boards = sorted(boards, key=protocols.in_order)
 
     def page(path: str, template: str, **values: object) -> tuple[str, str]:
-        root = "../" * path.count("/")
-        return path, _templates().get_template(template).render(values, root=root, heading=heading)
+        place = {"path": path, "root": "../" * path.count("/"), "heading": heading}
+        return path, _templates().get_template(template).render(values, boards=boards, **place)
 
     for name in ASSETS:
         yield name, (HERE / name).read_text(encoding="utf-8")
-    yield page("index.html", "overview.jinja", boards=boards)
+    overalls, models = overall_rankings(boards), index_models(boards)
+    yield page("index.html", "overview.jinja")
+    yield page("overall.html", "overall.jinja", overalls=overalls)
+    yield page("models.html", "model_index.jinja", models=models)
+    for model in models:
+        yield page(model_page(model.name), "model.jinja", model=model, overalls=overalls)
+    for first, *others in protocols.blank_by_task(boards).values():
+        yield page(board_page(first), "blank.jinja", board=first, together=[first, *others])
+        for other in others:
+            yield page(board_page(other), "moved.jinja", board=first)
     for board in boards:
+        yield from _downloads(board, boards)
+        if board.is_blank:
+            continue
         meetings = _head_to_heads(board)
-        yield page(f"{board.folder}/board.html", "board.jinja", board=board, meetings=meetings)
+        yield page(board_page(board), "board.jinja", board=board, meetings=meetings)
         for row in board.rows:
             path = f"{board.folder}/{row_page(row)}"
-            yield page(path, "model.jinja", board=board, row=row, meetings=meetings[row.id])
+            yield page(path, "row.jinja", board=board, row=row, meetings=meetings[row.id])
+
+
+def board_page(board: Board) -> str:
+    """A task's blank boards share the page of the first, to which the others' pages lead."""
+    return f"{board.folder}/board.html"
 
 
 def row_page(row: Row) -> str:
+    """Within its board's folder."""
     return f"models/{row.id}.html"
+
+
+def model_page(name: str) -> str:
+    return f"{MODEL_PAGES}/{name}.html"
+
+
+def _downloads(board: Board, boards: Sequence[Board]) -> Iterator[tuple[str, str]]:
+    """The board's files, and the script through which a page on the disk can save them."""
+    files = board_files(board, boards)
+    yield from ((f"{board.folder}/{name}", text) for name, text in files.items())
+    yield f"{board.folder}/{DOWNLOADS}", f"document.currentScript.files = {json.dumps(files)};\n"
 
 
 def _head_to_heads(board: Board) -> dict[str, dict[str, HeadToHead]]:
@@ -63,7 +104,6 @@ def _head_to_heads(board: Board) -> dict[str, dict[str, HeadToHead]]:
             outcome = {one: "ahead", other: "behind"}.get(pair.winner or "", undecided)
             meetings[one][other] = HeadToHead(
                 outcome,
-                tables.verdict_text(outcome),
                 tables.number(board, board.main_metric, sign * pair.difference, "+"),
                 tables.interval_text(board, sorted(sign * x for x in pair.interval or ())),
                 tables.p_text(pair.p_value),
@@ -83,13 +123,19 @@ def _templates() -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
+    modules = answer, overall, plots, protocols, steps, tables, terms
     environment.globals.update(
-        tables=tables,
-        plots=plots,
+        {module.__name__.rpartition(".")[2]: module for module in modules},
         plural=plural,
+        board_page=board_page,
         row_page=row_page,
+        model_page=model_page,
+        contenders=contenders,
         setting=setting,
+        FORMATS=FORMATS,
+        NAVIGATION=NAVIGATION,
         SYNTHETIC=SYNTHETIC,
+        VERDICTS=VERDICTS,
     )
     environment.filters["breakable"] = _breakable
     return environment

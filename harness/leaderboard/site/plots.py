@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ..board import Board
 
 MOST_STEPS = 5
+LEADERS = 5  # so many rows are always on the scale of the interval plot
 NOT_PLOTTED = {"epoch", "stage"}
 
 Point = tuple[float, float]
@@ -33,6 +34,10 @@ class Axis(NamedTuple):
         share = (value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0])
         return round(start + share * (end - start), 1)
 
+    def nearest(self, value: float) -> float:
+        """The percentage of the axis at which `value` lies, or the end that it lies beyond."""
+        return min(max(self.at(value), 0), 100)
+
 
 class Chart(NamedTuple):
     name: str
@@ -42,9 +47,14 @@ class Chart(NamedTuple):
 
 
 def score_axis(board: Board) -> Axis:
-    """One for all rows, so that their intervals can be compared by eye."""
-    means = [row.scores[board.main_metric].mean for row in board.rows]
-    return Axis.around([*means, *(end for row in board.rows for end in row.interval or ())])
+    """One for all rows, but fitted to the leaders, whose differences a floor would flatten."""
+    leaders = [
+        row
+        for position, row in enumerate(board.rows)
+        if row.standing in ("best", "tied") or (position < LEADERS and not row.floor)
+    ]
+    means = [row.scores[board.main_metric].mean for row in leaders]
+    return Axis.around([*means, *(end for row in leaders for end in row.interval or ())])
 
 
 def curve_charts(curves: Sequence[Sequence[dict[str, float]]]) -> list[Chart]:
