@@ -1,5 +1,6 @@
 from .api.choose import get_model as get_model
 from .api.comparing import compare as compare
+from .api.comparing_tasks import compare_tasks as compare_tasks
 from .api.frames import load_results as load_results
 from .api.grid import run_grid as run_grid
 from .api.running import run as run

@@ -48,6 +48,8 @@ class Comparison:
         Each row against chance, under `metric`.
     pairs
         For each pair, the verdict's fields, any further statistics, and a sentence.
+    scores
+        Each row's mean over seeds, under `metric`.
 
     Examples
     --------
@@ -62,6 +64,7 @@ class Comparison:
     labels: Mapping[str, list[str]]
     chance: Mapping[str, Chance | None]
     pairs: Sequence[dict[str, Any]]
+    scores: Mapping[str, float]
 
     @property
     def caveats(self) -> list[str]:
@@ -95,7 +98,7 @@ def compare(
     Parameters
     ----------
     task
-        The task that the rows were run on.
+        The task that the rows were run on. For several, see `compare_tasks`.
     *rows
         Models, rows' names or ids. Each is your own run if you have one, else a published row.
     protocol
@@ -119,6 +122,8 @@ def compare(
     further = [plugins.comparisons[name] for name in split_names(also)]
     if comparisons is not None and comparisons < 1:
         raise BenchError("The number of comparisons is 1 or more.")
+    if not isinstance(task, TaskSpec) and names_several(task):
+        raise BenchError("compare takes one task's name. For several, call compare_tasks.")
     name = task.name if isinstance(task, TaskSpec) else task.strip().lower()
     is_a_name = name.replace("_", "").isalnum()
     runs = store.runs(name) if is_a_name else []
@@ -155,11 +160,21 @@ def compare_entries(
             )
             for spec in further
         }
-        | {"sentence": _sentence(verdict, measure)}
+        | {"sentence": sentence(verdict, measure)}
         for verdict in verdicts
     ]
     labels = {word: _labels(entry, chance[word], boards) for word, entry in entries.items()}
-    return Comparison(first.board, measure, entries, labels, chance, pairs)
+    scores = {word: each.mean for word, each in evidence.items()}
+    return Comparison(first.board, measure, entries, labels, chance, pairs, scores)
+
+
+def names_several(tasks: Names) -> bool:
+    """Whether it is anything but one plain name."""
+    return not isinstance(tasks, str) or "," in tasks or is_glob(tasks.strip().lower())
+
+
+def is_glob(word: str) -> bool:
+    return word == "all" or any(character in word for character in "*?[")
 
 
 def _labels(entry: Entry, chance: Chance | None, boards: Sequence[Ledger]) -> list[str]:
@@ -177,7 +192,7 @@ def _word(row: object) -> str:
     return row if "," in row else model_name(row)
 
 
-def _sentence(verdict: Verdict, metric: MetricSpec) -> str:
+def sentence(verdict: Verdict, metric: MetricSpec) -> str:
     a, b = verdict.a, verdict.b
     gap = metric.format(abs(verdict.difference)) + (" points" if metric.percent else "")
     if verdict.no_verdict:

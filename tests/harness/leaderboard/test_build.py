@@ -1,16 +1,18 @@
 import gzip
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from simulated import metric, run
 
 from harness.leaderboard import build
 from harness.leaderboard.board import FORMAT, rounded
-from harness.registry import installed
+from harness.registry import Registry, built_in, installed
 
 CHECK = "leaderboard", "build", "--check"
 
@@ -31,7 +33,7 @@ def test_another_process_builds_the_same_bytes_from_the_rows_alone(project):
         *(run(name, access="restricted", identity=elsewhere) for name in "ab"),
     )
     before = project.published()
-    for overview in "README.md", "index.html":  # they will list the built-in tasks too
+    for overview in "README.md", "index.html", "models.html":  # they will list built-in tasks too
         del before[project.root / "leaderboards" / overview]
     shutil.rmtree(project.root / "results")
     for path in before:
@@ -53,6 +55,51 @@ def test_check_fails_on_an_edited_board_and_writes_nothing(project, name):
     assert path.read_text() == edited
     project.bench("leaderboard", "build")
     project.bench(*CHECK)
+
+
+@pytest.fixture
+def clone(project, monkeypatch):
+    """The files that git keeps of a board with rows, of a withdrawn one, and of blank ones."""
+    plugins = Registry()
+    plugins.tasks.specs |= {name: built_in().tasks[name] for name in ("bonn", "usoms_valence")}
+    monkeypatch.setattr(build, "built_in", lambda: plugins)
+    project.publish(run("a", seeds=1, identity={"task": "bonn"}), run("b", seeds=1))
+    (row,) = project.root.glob("leaderboards/toy/*/rows/*")
+    project.bench("leaderboard", "retract", row.name.partition(".")[0], "--reason", "A leak")
+    shutil.copy(Path(__file__).parents[3] / ".gitignore", project.root)
+    subprocess.run(["git", "init", "--quiet"], check=True)
+    subprocess.run(["git", "clean", "--quiet", "-dfX", "leaderboards"], check=True)
+    return project
+
+
+def test_a_clone_holds_only_what_is_committed_and_check_needs_no_more(clone):
+    kept = clone.published()
+    assert {path.name for path in kept if path.suffix != ".gz"} == {
+        *("README.md", "ledger.json", "board.md", "board.json")
+    }
+    assert len(kept) == 1 + 2 * 4
+    clone.bench(*CHECK)
+    assert clone.published() == kept
+    pages = [path for path in kept if path.suffix == ".md"]
+    links = [p.parent / link for p in pages for link in re.findall(r"\]\((.+?)\)", p.read_text())]
+    assert (len(links), all(link.is_file() for link in links)) == (2, True)
+    assert "Ilias 2024" in clone.bench("leaderboard", "show", "--task", "bonn")
+
+    for path in pages:
+        path.unlink()
+    assert clone.bench(*CHECK, status=1).count(".md") == 3
+
+
+def test_a_model_that_leaves_the_boards_loses_its_page_but_the_users_pages_stay(project):
+    mine = project.root / "leaderboards/models/b.html"
+    mine.parent.mkdir(parents=True)
+    mine.write_text("Mine")
+    project.publish(run("a", seeds=1))
+    assert mine.with_name("a.html").exists()
+    project.bench("leaderboard", "retract", project.boards()[0].rows[0].id, "--reason", "A leak")
+    assert list(mine.parent.iterdir()) == [mine]
+    assert "not generated" in project.publish(run("b", seeds=1), status=2)
+    assert mine.read_text() == "Mine"
 
 
 def test_a_board_without_a_ledger_is_stale_and_other_files_are_left(project):

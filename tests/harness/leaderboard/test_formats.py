@@ -14,7 +14,6 @@ from harness.cli import run as run_command
 from harness.escaping import visible
 from harness.leaderboard.formats import data, latex, markdown, terminal
 from harness.leaderboard.local import local_boards
-from harness.leaderboard.site.pages import site_files
 
 HOSTILE = "=1+1;@x | <script> [a](http://b) `c` *d* _e_ $f$ \\input{g} 5% & \x1b[2J\n\u202e# '$(h)'"
 
@@ -47,21 +46,6 @@ def test_a_page_holds_no_markup_but_its_own(board):
     assert [link.attrs["href"] for link in links] == [f"{board.folder}/board.md"]
 
 
-def test_an_overview_gives_a_task_without_rows_one_line_that_links_all_its_boards(board):
-    empty = [
-        board.model_copy(
-            update={"rows": [], "pairs": [], "protocol": name, "folder": f"toy/{name}"}
-        )
-        for name in ("cv+raters=2", "cv")
-    ]
-    (line,) = (line for line in markdown.overview(empty).splitlines() if "toy" in line)
-    assert re.findall(r"\((.+?)/board.md", line) == ["toy/cv", "toy/cv+raters=2"]
-    (row,) = (
-        row for row in dict(site_files(empty, ""))["index.html"].split("<tr>") if "toy" in row
-    )
-    assert re.findall(r'"toy/(.+?)/board.html', row) == ["cv", "cv%2Braters%3D2"]
-
-
 @pytest.mark.parametrize("delimiter", ",;")
 def test_no_cell_of_the_csv_is_a_formula(board, delimiter):
     lines = list(csv.reader(io.StringIO(data.board_csv(board)), delimiter=delimiter))
@@ -73,6 +57,21 @@ def test_no_cell_of_the_csv_is_a_formula(board, delimiter):
 def test_the_csv_holds_fractions(board):
     rows = csv.DictReader(io.StringIO(data.board_csv(board)))
     assert [row["accuracy"] for row in rows] == ["0.9", "0.85", "0.5"]
+
+
+def test_every_line_of_the_csv_names_its_task_and_protocol():
+    (board,) = local_boards([run("a", seeds=1, identity={"task": "bonn", "protocol": "published"})])
+    rows = csv.DictReader(io.StringIO(data.board_csv(board)))
+    assert {(row["kind"], row["task"], row["protocol"]) for row in rows} == {
+        (kind, "bonn", "published") for kind in ("ranked", "reported")
+    }
+
+
+@pytest.mark.parametrize("name", ["- a", "+ a", "1. a", "2) a", "    a"])
+def test_a_name_that_starts_a_sentence_starts_no_list(name):
+    page = markdown.board_page(*local_boards([run("a", seeds=1, name=name)]))
+    texts = [token.content for token in inline_tokens(page)]
+    assert [text for text in texts if text.startswith(f"{name.strip()} is the only row")]
 
 
 def test_latex_runs_no_command_of_a_name(board):

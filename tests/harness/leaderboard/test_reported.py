@@ -8,6 +8,7 @@ import toys
 from harness import BenchError
 from harness.leaderboard import build
 from harness.leaderboard.formats import tables
+from harness.leaderboard.formats.answer import literature_line
 from harness.leaderboard.local import local_boards
 from harness.leaderboard.reported import reported_tables
 from harness.registry import Registry, built_in, installed
@@ -83,7 +84,7 @@ def test_a_figure_that_is_not_comparable_names_its_preset_but_gets_no_distance(r
     assert (theirs.preset, theirs.row, theirs.distance) == ("a", None, {})
     assert theirs.source == "A thesis, table 1 (not comparable)"
     assert board.reported_notes == {theirs.source: "Another split."}
-    assert "--model a" not in board.command
+    assert "cannot be set against" in literature_line(board)
 
 
 def test_figures_come_best_first_and_each_row_keeps_one(report):
@@ -94,14 +95,29 @@ def test_figures_come_best_first_and_each_row_keeps_one(report):
     assert [row[:3] for row in table.rows] == [["2", "80", ""], ["1", "9.5", ""], ["0", "", "99"]]
 
 
-@pytest.mark.parametrize(("theirs", "position"), [(60, "below"), (85, "inside"), (99, "above")])
-def test_the_best_row_is_set_against_the_best_comparable_figure(report, theirs, position):
+@pytest.mark.parametrize(
+    ("theirs", "position", "place"),
+    [
+        (60, "below", "20.00 points ahead of"),
+        (80, "inside", "level with"),
+        (85, "inside", "5.00 points behind"),
+        (99, "above", "19.00 points behind"),
+    ],
+)
+def test_the_best_row_is_set_against_the_best_comparable_figure(report, theirs, position, place):
     other_split = TABLE.replace("85.50", "100").replace("rows", "comparable = false\nrows")
     report(TABLE.replace("85.50", "50") + TABLE.replace("85.50", str(theirs)) + other_split)
     (board,) = local_boards([run("a", 0.5), run("unpublished", 0.8)])
     best = board.literature_best
     assert (best.theirs, best.ours, best.position) == (theirs / 100, 0.8, position)
-    assert f"is {position} the interval of the best row" in tables.literature_line(board)
+    assert f"is {place} the literature's best" in literature_line(board)
+    assert f"is {position} the interval of the best row" in literature_line(board)
+
+
+def test_a_smaller_error_than_the_literatures_is_ahead_of_it(report):
+    report(TABLE.replace('accuracy = "85.50 ± 1.00"', 'brier = "0.9"'))
+    (board,) = local_boards([run("a", main_metric="brier")])
+    assert "ahead of the literature's best" in literature_line(board)
 
 
 @pytest.mark.parametrize(("by_fold", "ours"), [("true", "fold_mean"), ("false", "mean")])
@@ -141,10 +157,10 @@ def test_a_board_of_reported_results_says_how_to_fill_it(project, report, monkey
     plugins = Registry()
     plugins.tasks.specs["toy"] = report(TABLE)
     monkeypatch.setattr(build, "built_in", lambda: plugins)
-    project.bench("leaderboard", "build")
+    (project.root / "leaderboards").mkdir()  # as in a clone, it has no files
     shown = project.bench("leaderboard", "show", "--task", "toy")
     assert "85.50 ± 1.00" in shown
-    assert "bench run --task toy --protocol strict --model a" in shown
+    assert "bench run --task toy --protocol strict --model features_logreg" in shown
     project.publish(run("a"))
     assert [(len(board.rows), len(board.reported)) for board in project.boards()] == [(1, 1)]
 

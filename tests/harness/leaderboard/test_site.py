@@ -49,8 +49,8 @@ def test_your_results_get_a_site_that_labels_synthetic_data(project):
     printed = project.bench(*SITE, "mine")
     assert "Not ranked: b" in printed
     assert (project.root / "mine/index.html").as_uri() in printed
-    pages = list(project.root.glob("mine/**/*.html"))
-    assert ["SYNTHETIC DATA" in page.read_text() for page in pages] == [True] * 3
+    with_scores = (p for p in project.root.glob("mine/**/*.html") if "80.00" in p.read_text())
+    assert ["SYNTHETIC DATA" in page.read_text() for page in with_scores] == [True] * 4
     assert "--data STAND_IN" in next(project.root.glob("mine/*/*/models/*")).read_text()
     assert not (project.root / "leaderboards").exists()
 
