@@ -118,7 +118,9 @@ def _write(root: Path, boards: Sequence[Board], heading: str, *, check: bool = F
     left_over = [path for path in found if path not in wanted]
     if check:
         blank = {root / board.folder for board in boards if board.is_blank}
-        stale = [p for p in stale if p.exists() or (p.suffix in COMMITTED and p.parent not in blank)]
+        stale = [
+            p for p in stale if p.exists() or (p.suffix in COMMITTED and p.parent not in blank)
+        ]
     else:
         for path in stale:
             if path.parent in (root, root / MODEL_PAGES):

@@ -28,7 +28,7 @@ COLUMNS = {
 }
 PROFILES = {
     "paper": "The profile with the model's published recipe and backbones",
-    "cpu": "The profile with small or frozen backbones, for a laptop. It is not the published model",
+    "cpu": "The profile with small or frozen backbones, for a laptop: not the published model",
 }
 FLOOR = "A model that should not work, such as the majority class. A score counts only above it"
 
