@@ -179,4 +179,4 @@ def _verdicts(comparison: Comparison) -> list[Verdict]:
 def _leak(comparison: Comparison) -> list[str]:
     board, task = comparison.board, installed().tasks.specs.get(comparison.board.task)
     leaks = task and not task.protocol(board.protocol).grouped
-    return [f"The protocol {board.protocol} {LEAKS}."] if leaks else []
+    return [f'The protocol "{board.protocol}" {LEAKS}.'] if leaks else []

@@ -84,7 +84,8 @@ def overview(boards: Sequence[Board]) -> str:
 
 
 def _in_brief(board: Board) -> list[str]:
-    main, best = board.main_metric, and_list([row.label for row in board.winners])
+    main = board.main_metric
+    best = and_list([row.label + " (floor)" * row.floor for row in board.winners])
     score = f"{main} {number(board, main, board.rows[0].scores[main].mean)}" if best else ""
     cells = board.revision, len(board.rows), best, score, len(board.reported)
     name = _link(title(board), board.folder) + f" ({LEAKY})" * board.leaks

@@ -15,8 +15,8 @@ METHOD = (
     "say nothing of other corpora."
 )
 WHICH_COUNT = (
-    "Models are ranked only among those that ran the same tasks. A task counts under its protocol "
-    "to trust alone: leaky protocols and external tests do not count, and floors are not ranked."
+    "Models are ranked only among those that ran the same tasks. Each task counts under the one "
+    "protocol to trust: leaky protocols and external tests do not count, and floors are not ranked."
 )
 
 
@@ -48,16 +48,15 @@ def scope(ranking: Ranking) -> str:
 
 
 def lead(ranks: Sequence[MeanRank]) -> str:
-    """Who is first, and how many others the verdicts leave in reach of that place."""
+    """Who is first, and how many of the others the verdicts put behind."""
     first = [each for each in ranks if each.mean_rank == ranks[0].mean_rank]
     verb = "has" if len(first) == 1 else "share"
     line = f"{and_list([each.row for each in first])} {verb} the best mean rank."
-    if len(first) == len(ranks):
+    if not (others := len(ranks) - len(first)):
         return line
-    worst = min(each.possible[1] for each in first)
-    if rivals := sum(each.possible[0] <= worst for each in ranks[len(first) :]):
-        return f"{line} These data do not rule out that {plural(rivals, 'other')} would match it."
-    return f"{line} These data rule out that any other would match it."
+    behind = sum(each.behind_first for each in ranks)
+    whom = {0: "no other", others: "every other"}.get(behind, f"{behind} of the {others} others")
+    return f"{line} These data support the lead over {whom}."
 
 
 def omissions(overall: Overall) -> list[str]:

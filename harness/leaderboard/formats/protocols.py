@@ -19,14 +19,14 @@ def advice(board: Board) -> str:
     """Which protocol to trust, and why."""
     trusted, own = board.trusted_protocol, board.plain_protocol
     if board.leaks:
-        purpose = " Use it only to compare with the literature." * bool(board.reported)
-        instead = f" Trust {trusted}, which {GROUPED}." if trusted else ""
-        return f"The protocol {own} {LEAKS}.{purpose}{instead}"
+        purpose = " It is here because the literature uses it." * bool(board.reported)
+        instead = f' Trust "{trusted}", which {GROUPED}.' if trusted else ""
+        return f'The protocol "{own}" {LEAKS}.{purpose}{instead}'
     if own not in (each.name for each in board.protocols):
         return ""
     if own == trusted:
-        return f"{own} is the protocol to trust: it {GROUPED}."
-    return f"The protocol {own} {GROUPED}. So does {trusted}, the task's standard: prefer that."
+        return f'The protocol "{own}" is the one to trust: it {GROUPED}.'
+    return f'The protocol "{own}" {GROUPED}. So does "{trusted}", the standard one: prefer that.'
 
 
 def protocol_lines(board: Board, boards: Sequence[Board]) -> Iterator[ProtocolLine]:

@@ -7,7 +7,7 @@ from ..board import Board, Row
 from .protocols import LEAKS, LEAKY
 from .tables import AT_HOME, metric, ranked_metrics, ranking
 
-GROUP = "Samples that belong together: those of one speaker, patient or author, or near copies"
+GROUP = "Samples that are not independent, such as those of one speaker, patient or author"
 
 COLUMNS = {
     "95% interval": "How far the score may move with other test groups and other seeds",
@@ -49,7 +49,11 @@ def board_terms(board: Board) -> dict[str, str]:
 def overview_terms(boards: Sequence[Board]) -> dict[str, str]:
     """Those of a list of boards."""
     leaky = {LEAKY: f"The protocol {LEAKS}", "group": GROUP}
-    return main_metric_terms(boards) | (leaky if any(board.leaks for board in boards) else {})
+    return {
+        **main_metric_terms(boards),
+        **(leaky if any(board.leaks for board in boards) else {}),
+        **row_terms(row for board in boards for row in board.winners),
+    }
 
 
 def main_metric_terms(boards: Iterable[Board]) -> dict[str, str]:

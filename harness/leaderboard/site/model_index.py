@@ -38,7 +38,7 @@ class IndexedModel:
 
 
 def index_models(boards: Sequence[Board]) -> list[IndexedModel]:
-    """Every model that has a row, or that implements a reported result. By name."""
+    """Every model that has a row, then every other that implements a reported result."""
     found: dict[str, IndexedModel] = {}
 
     def model(name: str) -> IndexedModel:
@@ -52,4 +52,4 @@ def index_models(boards: Sequence[Board]) -> list[IndexedModel]:
         for theirs in board.reported:
             if theirs.preset:
                 model(theirs.preset).reported.append((board, theirs))
-    return [found[name] for name in sorted(found)]
+    return sorted(found.values(), key=lambda model: (not model.rows, model.name))

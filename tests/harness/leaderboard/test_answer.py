@@ -52,10 +52,10 @@ def test_a_floor_among_the_leaders_or_a_best_row_at_chance_is_pointed_out():
 @pytest.mark.parametrize(
     ("task", "protocol", "expected"),
     [
-        ("bonn", "strict", "strict is the protocol to trust"),
-        ("bonn", "published", "too high. Use it only to compare with the literature. Trust strict"),
-        ("mumtaz", "leaky_windows", "may be too high. Trust strict"),
-        ("usoms_valence", "cv+transcripts=machine", "So does published"),
+        ("bonn", "strict", '"strict" is the one to trust'),
+        ("bonn", "published", 'because the literature uses it. Trust "strict"'),
+        ("mumtaz", "leaky_windows", 'may be too high. Trust "strict"'),
+        ("usoms_valence", "cv+transcripts=machine", 'So does "published"'),
     ],
 )
 def test_a_board_says_which_protocol_to_trust(task, protocol, expected):

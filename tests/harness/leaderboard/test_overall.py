@@ -87,9 +87,15 @@ def test_the_possible_mean_ranks_are_those_that_the_verdicts_allow():
         ("b", 1.75, (1.5, 2.5)),
         ("c", 3, (2.5, 3)),
     ]
-    assert "a has the best mean rank. These data do not rule out that 1 other" in lead(
-        ranking.ranks
-    )
+    assert lead(ranking.ranks).endswith("These data support the lead over 1 of the 2 others.")
+
+
+def test_a_row_that_the_first_beats_is_behind_though_untested_rows_widen_both_their_ranks():
+    (ranking,) = overall(
+        runs("bonn", {"a": 1, "d": 0.3}), runs("bonn", {"b": 0.9, "c": 0.8}, deterministic=False)
+    ).rankings
+    assert [each.possible for each in ranking.ranks] == [(1, 3), (1, 4), (1, 4), (2, 4)]
+    assert [each.behind_first for each in ranking.ranks] == [False, False, False, True]
 
 
 def test_rows_without_a_verdict_may_have_any_rank():
