@@ -102,6 +102,7 @@ def page(browser, site):
         def models(self, table="ranking"):
             return self.each(f"#{table} tbody tr:not([hidden]) th > a")
 
+    browser.execute_script("history.replaceState(null, '')")  # or a reload would keep a filter
     Page().resize(DESKTOP)
     return Page()
 

@@ -125,7 +125,7 @@ def test_compare_gives_the_sites_mean_ranks_and_each_tasks_verdicts(project):
 
 def test_p_is_corrected_over_all_the_tasks(project):
     for task in BONN:
-        project.store(*runs(task, {"a": 1, "b": 0.8}))
+        project.store(*runs(task, {"a": 1, "b": 0.825}))
     (alone,) = compare("bonn", "a", "b").pairs
     (among,) = compare_tasks(BONN, "a", "b").tasks["bonn"].pairs
     assert among["p_value"] == pytest.approx(3 * alone["p_value"], abs=1e-5)
