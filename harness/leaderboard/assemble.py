@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from ..registry import installed
 from ..results.run import Run
 from ..results.statistics.verdicts import PairTest, Verdict, possible_ranks
+from ..specs.reported import ReportedTable
 from .board import Board, Cost, Event, Metric, Row, Standing, Withdrawn, rounded
 from .command import filling_command, reproducing_command
 from .describe import describe
@@ -24,10 +25,12 @@ def assemble(
     history: Sequence[Event] = (),
     stored_tests: Sequence[PairTest] = (),
     homes: Sequence[Entry] = (),
+    literature: Sequence[ReportedTable] = (),
 ) -> Board:
     """The board of `entries`, which come oldest first. If empty, its task must be installed.
 
-    An external test's rows find their scores at home among `homes`.
+    An external test's rows find their scores at home among `homes`. `literature` is the task's
+    reported tables, if the caller has read them already.
     """
     task = installed().tasks.specs.get(key.task)
     metrics = board_metrics(key.main_metric)
@@ -45,7 +48,7 @@ def assemble(
 
     tables = [
         table
-        for table in (reported_tables(task) if task and not key.synthetic else ())
+        for table in (literature or reported_tables(task) if task and not key.synthetic else ())
         if (table.protocol, table.protocol_version) == (key.protocol, key.protocol_version)
     ]
     unchanged = [row for row, e in zip(rows, ranked, strict=True) if e.record.is_as_published]

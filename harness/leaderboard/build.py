@@ -44,11 +44,12 @@ def assemble_all(root: Path) -> list[Board]:
 def blank_boards(others: Iterable[Board], tasks: str = "all") -> list[Board]:
     """One for each built-in pair, and protocol with reported results, that `others` lack."""
     filled = {(board.task, board.protocol, board.protocol_version) for board in others}
-    chosen = (task for task in built_in().tasks if matches(tasks, task.name))
-    keys = {_without_data(task, table) for task in chosen for table in reported_tables(task)}
+    chosen = [task for task in built_in().tasks if matches(tasks, task.name)]
+    tables = {task.name: reported_tables(task) for task in chosen}
+    keys = {_without_data(task, table) for task in chosen for table in tables[task.name]}
     keys |= {key for key in declared_boards(built_in().tasks) if matches(tasks, key.task)}
     return [
-        assemble(key, [])
+        assemble(key, [], literature=tables.get(key.task, ()))
         for key in sorted(keys, key=lambda key: key.folder)
         if (key.task, key.protocol, key.protocol_version) not in filled
     ]
