@@ -1,9 +1,10 @@
-"""Keeping users' text inert in a terminal and in a spreadsheet."""
+"""Keeping users' text inert in a terminal and in a spreadsheet, and legible in any font."""
 
 import csv
 import io
 import re
-from collections.abc import Iterable
+import unicodedata
+from collections.abc import Callable, Iterable
 
 # Control characters, line breaks, and marks that reorder text.
 INVISIBLE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]")
@@ -15,6 +16,12 @@ FORMULA = re.compile(r"(^|;)(?=[\s\"]*[=+\-@])")
 def visible(text: str) -> str:
     """On one line, with whatever could steer a terminal or hide text spelt out."""
     return INVISIBLE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def code_points(text: str, keep: Callable[[str], object]) -> str:
+    """With each character that a font lacks written as its number, such as [U+4E2D]."""
+    composed = unicodedata.normalize("NFC", text)
+    return "".join(each if keep(each) else f"[U+{ord(each):04X}]" for each in composed)
 
 
 def csv_text(rows: Iterable[Iterable[object]]) -> str:

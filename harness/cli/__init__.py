@@ -21,7 +21,7 @@ COMMANDS = {
     "predictions": "print a run's predictions under your own ids, by sample or by person",
     "analyze": "analyse a task's language, and its scores by gender and age",
     "leaderboard": "show, publish, rebuild or verify the leaderboards",
-    "report": "upload results and comparison reports to Weights & Biases",
+    "report": "write files for a paper, or upload results to Weights & Biases",
     "fit": "train one model and save it",
     "predict": "apply a saved model to new texts, recordings or EEG",
     "explain": "show on a page why a saved model predicts what it does",

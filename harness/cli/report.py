@@ -1,4 +1,4 @@
-"""`bench report wandb`, and what `bench run --wandb` does once its results are stored."""
+"""`bench report`, and what `bench run --wandb` does once its results are stored."""
 
 import sys
 from argparse import ArgumentParser, Namespace
@@ -13,6 +13,7 @@ from ..results.run import Run
 from ..results.store import Store
 from ..tracking.process import require_libraries
 from ..tracking.upload import UploadSummary, upload
+from . import report_paper
 from .common import add_json, note, print_json
 from .run_options import add_options
 
@@ -21,12 +22,14 @@ RETRY = "The results are stored, and `bench report wandb` sends what W&B lacks."
 
 def configure(parser: ArgumentParser) -> None:
     summary = "upload stored results to Weights & Biases, with a report for each board"
-    services = parser.add_subparsers(required=True, metavar="SERVICE")
-    command = services.add_parser("wandb", help=summary, description=summary)
+    kinds = parser.add_subparsers(required=True, metavar="KIND")
+    command = kinds.add_parser("wandb", help=summary, description=summary)
     command.add_argument("--task", default="all", help="names or globs, separated by commas")
     add_options(command, "results")
     add_json(command)
     command.set_defaults(handler=report)
+    summary = "write a table, plots, methods and references for a paper"
+    report_paper.configure(kinds.add_parser("paper", help=summary, description=summary))
 
 
 def report(args: Namespace) -> int:

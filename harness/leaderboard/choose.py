@@ -17,6 +17,7 @@ def choose_rows(
     runs: Sequence[Run],
     published: Sequence[Ledger] = (),
     protocol: str | None = None,
+    fewest: int = 2,
 ) -> dict[str, Entry]:
     """The entry that each word stands for, on one task: a local run, else a published row."""
     names = {run.record.name for run in runs}
@@ -42,7 +43,7 @@ def choose_rows(
             boards[key][word] = entries
     shared = [key for key, found in boards.items() if found.keys() == set(words)]
     chosen = {word: _only(word, found) for word, found in boards[_one_board(shared)].items()}
-    if len({entry.id for entry in chosen.values()}) < max(len(words), 2):
+    if len({entry.id for entry in chosen.values()}) < max(len(words), fewest):
         raise BenchError("Name two or more different rows.")
     return {_marked(word, entry): entry for word, entry in chosen.items()}
 
@@ -57,6 +58,28 @@ def choose_row(word: str, runs: Sequence[Run]) -> Entry:
         _refuse_unranked(word, runs)
         raise unknown("run of", word, {e.record.name for e in entries}, "Make it with `bench run`.")
     return _only(word, found)
+
+
+def choose_among(word: str, entries: Sequence[Entry]) -> Entry:
+    """The one of these entries that the word stands for."""
+    if not (found := _candidates(model_name(word.strip()), entries, entries)):
+        raise unknown("chosen row", word, {entry.record.name for entry in entries})
+    return _only(word, found)
+
+
+def every_row(
+    runs: Sequence[Run], published: Sequence[Ledger], protocol: str | None = None
+) -> list[Entry]:
+    """The rows of one board: the local one or, if there is none, the published one."""
+    local = {key: current_entries(all_) for key, all_ in entries_by_board(runs).items()}
+    others = {each.current[0].board: each.current for each in published[::-1] if each.current}
+    for boards in (local, others):
+        if keys := [key for key in boards if protocol in (None, key.protocol)]:
+            return boards[_one_board(keys)]
+        for run in runs:  # published rows must not stand in for it
+            if protocol in (None, run.record.identity.protocol):
+                _refuse_unranked(run.record.name, [run])
+    raise BenchError(f"There is no row{f' under the protocol {protocol}' * bool(protocol)}.")
 
 
 def _marked(word: str, entry: Entry) -> str:

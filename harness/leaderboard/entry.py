@@ -26,6 +26,7 @@ from .summary import gather_evidence, stored_evidence, summarise
 
 SHORT = 8  # hex digits of a digest in a name
 LONG_DIGEST = re.compile(rf"(@[0-9a-f]{{{SHORT}}})[0-9a-f]{{24,}}")
+HUB_CHECKPOINT = re.compile(r"[\w.-]+/(?P<name>[\w.-]+)@[0-9a-f]{32,}")
 
 
 class BoardKey(NamedTuple):
@@ -96,7 +97,7 @@ class Entry:
     def label(self) -> str:
         profile = self.record.identity.profile
         details: list[str] = [] if profile == "paper" else [profile]
-        details += [f"{key}={setting(value)}" for key, value in self.record.overrides.items()]
+        details += [_in_brief(key, value) for key, value in self.record.overrides.items()]
         details += [self.record.tuning.budget] if self.record.tuning else []
         details += [self.origin] if self.origin else []
         listed = LONG_DIGEST.sub(r"\1", ", ".join(details))
@@ -197,3 +198,9 @@ def setting(value: object) -> str:
         except ValueError:
             return value
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+def _in_brief(key: str, value: object) -> str:
+    """A Hub checkpoint goes by its own name. The row's notes and command have the rest."""
+    checkpoint = HUB_CHECKPOINT.fullmatch(setting(value))
+    return checkpoint["name"] if checkpoint else f"{key}={setting(value)}"

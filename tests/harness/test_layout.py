@@ -25,7 +25,7 @@ LAYERS = [
     *("errors", "escaping", "digests", "atomic", "settings", "moves", "specs", "hooks", "identity"),
     *("cache", "io", "data", "model_file", "registry", "models", "transcription", "results"),
     *("runner", "tuning", "importing", "saved", "leaderboard", "explain", "analysis", "tracking"),
-    *("kit", "testing", "api", "cli", "__main__", "__init__"),
+    *("paper", "kit", "testing", "api", "cli", "__main__", "__init__"),
 ]
 # Each is made inside a function, when the layer above has been loaded.
 UPWARD = {("model_file", "models.interface"), ("specs.model", "registry")}

@@ -136,11 +136,11 @@ def test_a_row_names_only_what_was_changed_in_a_member_and_can_be_rerun(project,
     assert "is reproduced" in project.bench("leaderboard", "verify", row.id, "--data", ".")
 
 
-def test_a_label_shortens_a_revision_that_the_command_keeps_whole(project):
+def test_a_label_shortens_a_checkpoint_that_the_command_keeps_whole(project):
     encoder = f"org/model@{'0123456789' * 4}"
-    project.publish(run("a", overrides={"encoder": encoder}))
+    project.publish(run("a", overrides={"encoder": encoder, "lexicon": f"local@{encoder[-40:]}"}))
     (row,) = project.boards()[0].rows
-    assert row.label == "a (encoder=org/model@01234567)"
+    assert row.label == "a (model, lexicon=local@01234567)"
     assert encoder in row.command
 
 

@@ -1,0 +1,1 @@
+"""`bench report paper`: a table, plots, methods and references from stored runs."""

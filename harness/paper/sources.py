@@ -1,0 +1,37 @@
+"""What the installed plugins say of a stored run, where they still describe it."""
+
+from ..data.manifest.split import GIVEN, K_FOLD, STRICT
+from ..leaderboard.entry import from_manifest
+from ..registry import installed
+from ..results.records import RunRecord
+from ..specs.external import PROTOCOL_SUMMARY, PROTOCOL_VERSION
+from ..specs.protocol_name import parse_protocol
+from ..specs.task import Corpus
+
+
+def corpus_of(task: str) -> Corpus | None:
+    """None for a manifest, and for a task that is not installed."""
+    spec = installed().tasks.specs.get(task)
+    return spec.corpus if spec else None
+
+
+def data_title(record: RunRecord) -> str:
+    """Such as "the Bonn EEG corpus (task bonn)"."""
+    if pairing := record.pairing:
+        return f"{task_title(pairing.test.task)}, after fitting on {task_title(pairing.source.task)}"
+    return task_title(record.identity.task)
+
+
+def task_title(task: str) -> str:
+    return f"{corpus.title} (task {task})" if (corpus := corpus_of(task)) else f"the corpus {task}"
+
+
+def protocol_summary(record: RunRecord) -> str:
+    """Empty unless the protocol is installed in the version that was run."""
+    identity = record.identity
+    if record.pairing:
+        return PROTOCOL_SUMMARY if identity.protocol_version == PROTOCOL_VERSION else ""
+    task = installed().tasks.specs.get(identity.task)
+    protocols = task.protocols if task else (STRICT, K_FOLD, GIVEN) if from_manifest(record) else ()
+    used = parse_protocol(identity.protocol)[0], identity.protocol_version
+    return next((each.summary for each in protocols if (each.name, each.version) == used), "")

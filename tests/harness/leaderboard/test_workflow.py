@@ -1,0 +1,83 @@
+"""Contributing a result on real corpora, by the steps of the docs and of the workflows."""
+
+import gzip
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+
+from harness.leaderboard.local import local_boards
+from harness.results.store import Store
+
+ROOT = Path(__file__).parents[3]
+
+
+def steps(workflow):
+    """The shell commands of a workflow, as GitHub would read them."""
+    jobs = yaml.safe_load((ROOT / ".github/workflows" / workflow).read_text())["jobs"]
+    return [step["run"] for job in jobs.values() for step in job["steps"] if "run" in step]
+
+
+@pytest.fixture
+def shell(tmp_path, real_data):
+    """Runs a script in a repository that holds one of the project's boards."""
+    repository = tmp_path / "repository"
+    shutil.copytree(ROOT / ".github", repository / ".github")
+    shutil.copy(ROOT / ".gitignore", repository)
+    for board in ROOT.glob("leaderboards/bonn_a_e/strict-*"):
+        shutil.copytree(board, repository / board.relative_to(ROOT))
+    variables = os.environ | {
+        "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]]),
+        "BENCH_DATA_DIR": str(real_data("bonn").parent),
+        "GIT_CONFIG_GLOBAL": os.devnull,
+        **{f"GIT_{who}_{what}": "test" for who in ("AUTHOR", "COMMITTER") for what in ("NAME", "EMAIL")},
+    }
+
+    def run(*scripts, folder=repository):
+        temporary = {"RUNNER_TEMP": str(folder.with_suffix(".temp"))}
+        Path(*temporary.values()).mkdir(exist_ok=True)
+        command = ["bash", "-e", "-c", "\n".join(scripts)]
+        done = subprocess.run(
+            command, cwd=folder, env=variables | temporary, capture_output=True, text=True
+        )
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    return run
+
+
+def test_a_contribution_passes_its_checks_and_reaches_the_site(shell, tmp_path):
+    shell(
+        "git init --initial-branch main && git add . && git commit -m Start",
+        "git switch --create contribution",
+        "bench run --task bonn_a_e --model spectral_svm --set c=0.3 --seeds 2 --name Stiff --jobs 1",
+        "bench leaderboard publish",
+        "git add . && git commit -m 'Add a row'",
+        # GitHub checks out the merge of a pull request, in a clone that holds only what is tracked.
+        "git switch main && git merge --no-ff contribution -m Merge && git clone . ../checkout",
+    )
+    checkout = tmp_path / "checkout"
+    checked = shell(*steps("contribution.yml"), folder=checkout)
+    (row,) = checkout.with_suffix(".temp").joinpath("rows").read_text().split()
+    assert f"{row} is reproduced." in checked
+    shell(*steps("site.yml"), folder=checkout)
+    (page,) = checkout.glob("_site/bonn_a_e/strict-*/board.html")
+    assert "Stiff" in page.read_text(encoding="utf-8")
+    assert page.with_name("models").joinpath(f"{row}.html").exists()
+
+
+def test_a_run_that_is_scored_by_person_is_published_and_reproduced_so(project, real_data):
+    data = "--data", str(real_data("ds004504"))
+    project.bench("run", "--task", "ds004504", *data, "--model", "spectral_svm", "--seeds", "1", "--jobs", "1")
+    project.bench("leaderboard", "publish")
+    ((row,),) = (board.rows for board in project.boards())
+    ((local,),) = (board.rows for board in local_boards(Store(Path("results")).runs()))
+    assert row.n_scored == sum(map(sum, row.confusion)) == 65
+    assert (row.scores["uar"], row.interval) == (local.scores["uar"], local.interval)
+    assert row.by_sample == local.by_sample
+    assert "is reproduced" in project.bench("leaderboard", "verify", row.id, *data)
