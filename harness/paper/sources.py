@@ -1,10 +1,12 @@
 """What the installed plugins say of a stored run, where they still describe it."""
 
 from ..data.manifest.split import GIVEN, K_FOLD, STRICT
-from ..leaderboard.entry import from_manifest
+from ..leaderboard.entry import Entry, from_manifest
+from ..leaderboard.verify import changes
 from ..registry import installed
 from ..results.records import RunRecord
 from ..specs.external import PROTOCOL_SUMMARY, PROTOCOL_VERSION
+from ..specs.model import ModelSpec
 from ..specs.protocol_name import parse_protocol
 from ..specs.task import Corpus
 
@@ -35,3 +37,10 @@ def protocol_summary(record: RunRecord) -> str:
     protocols = task.protocols if task else (STRICT, K_FOLD, GIVEN) if from_manifest(record) else ()
     used = parse_protocol(identity.protocol)[0], identity.protocol_version
     return next((each.summary for each in protocols if (each.name, each.version) == used), "")
+
+
+def model_of(entry: Entry) -> ModelSpec | None:
+    """None unless the model is installed with the version and the parameters that were run."""
+    if {*changes(entry, installed())} - {"protocol"}:
+        return None
+    return installed().models[entry.record.identity.model]

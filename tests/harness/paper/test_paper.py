@@ -198,7 +198,7 @@ def test_a_manifest_is_found_by_its_data_and_scored_by_person(bench, without_plo
     bench("run", "--manifest", "study.csv", "--model", "majority", "--seeds", "1")
     bench(*paper)
     text = Path("p/methods.md").read_text()
-    assert "the 30 tested people were" in text
+    assert "We tested 30 people" in text
     assert "stratified 5-fold, with each person" in text
     assert "By sample" in Path("p/table.tex").read_text()
     study(lambda n: ["ad", "control"][WHO[n] // 2 % 2])

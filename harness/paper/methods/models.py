@@ -1,0 +1,87 @@
+"""Each row's model and settings."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from ...errors import plural
+from ...escaping import visible
+from ...leaderboard.board import Row
+from ...leaderboard.entry import setting
+from ...leaderboard.formats.markdown import escape
+from ...leaderboard.row_file import scrubbed
+from ...registry import installed
+from ...results.records import RunRecord, Tuning
+from ...specs.range import Range
+from ..references import Bibliography
+from ..selection import Selection
+from ..sources import model_of
+from .wording import all_of, citing, paragraph
+
+
+def model(selection: Selection, row: Row, bibliography: Bibliography) -> str:
+    entry, identity = selection.entries[row.id], row.identity
+    parts = [_heading(selection, row)]
+    if kind := entry.record.external:
+        seeds = plural(row.seeds, "seed")
+        imported = f"Its {kind} were made elsewhere and imported, for {seeds}."
+        return " ".join([*parts, imported, "Nothing is recorded of how it was trained."])
+    which = f"{identity.model}, version {identity.version}, in the {identity.profile} profile"
+    parts.append(escape(f"This is the model {which}."))
+    if spec := model_of(entry):
+        parts.append(escape(f'Its preset is described as "{spec.summary.replace("`", "")}".'))
+        if keys := bibliography.cite(spec.citation, installed().models.plugins.get(spec.name)):
+            parts.append(citing(f"Source: {spec.citation.rstrip('.')}", keys) + ".")
+        parts += ["It is a re-implementation."] * ("as described in" in spec.citation)
+    return " ".join([*parts, paragraph(_settings(entry.record, row.seeds))])
+
+
+def parameters(selection: Selection, row: Row) -> str:
+    values = escape("; ".join(_assignments(row.identity.parameters)))
+    command = (f"    {visible(line)}" for line in (f"# {row.id}", row.command))
+    return "\n".join([f"{_heading(selection, row)} {values}".rstrip(), "", *command])
+
+
+def _heading(selection: Selection, row: Row) -> str:
+    return f"**{escape(selection.name(row))}.**"
+
+
+def _settings(record: RunRecord, seeds: int) -> Iterator[str]:
+    if record.identity.inputs:
+        yield f"Its input was {all_of(record.identity.inputs)}."
+    if record.floor:
+        yield "It is a floor: a trivial baseline that shows what a score is worth."
+    if record.overrides:
+        yield f"We changed the preset with {all_of(_assignments(record.overrides))}."
+    if record.backbones:
+        yield f"It used {all_of(record.backbones)}."
+    if record.identity.transcripts:
+        yield f"Its transcripts were {record.identity.transcripts}."
+    if record.extra_training_data:
+        yield f"It was also trained on {record.extra_training_data}."
+    if record.tuning:
+        yield _tuning(record.tuning)
+    yield f"Its scores are of {plural(seeds, 'seed')}."
+    if record.deterministic:
+        yield "It is declared deterministic."
+
+
+def _tuning(tuning: Tuning) -> str:
+    ranges = [
+        f"{key}={values if isinstance(values, Range) else setting(scrubbed(values))}"
+        for key, values in tuning.ranges.items()
+    ]
+    return (
+        "Each fold chose its own parameters on its validation part, by a random search of "
+        f"{plural(tuning.trials, 'trial')} over {all_of(ranges)}."
+    )
+
+
+def _assignments(values: Mapping[str, Any], prefix: str = "") -> list[str]:
+    """As `--set` would take them, and without local paths."""
+    found = []
+    for key, value in values.items():
+        if value and isinstance(value, Mapping):
+            found += _assignments(value, f"{prefix}{key}.")
+        else:
+            found.append(f"{prefix}{key}={setting(scrubbed(value))}")
+    return found

@@ -1,0 +1,79 @@
+"""How the rows were scored and tested, and what came of it."""
+
+from collections.abc import Iterator
+
+from ...errors import plural
+from ...leaderboard.board import Row
+from ...leaderboard.formats.tables import (
+    chance_text,
+    gap_interval_text,
+    home_line,
+    interval_text,
+    literature_line,
+    number,
+    p_text,
+)
+from ...registry import installed
+from ...results.statistics.estimate import ALPHA
+from ...results.statistics.evidence import MAX_BLOCKS
+from ..names import metric_name
+from ..selection import Selection
+
+
+def statistics(selection: Selection) -> Iterator[list[str]]:
+    """Paragraphs, on those tests alone that were made."""
+    board, main = selection.board, installed().metrics[selection.board.main_metric]
+    pooled = ", after pooling its predictions of all folds" * (len(selection.best.run.folds) > 1)
+    blocks = f", dealt into {MAX_BLOCKS} blocks" * (board.rows[0].n_groups > MAX_BLOCKS)
+    interval = (
+        "A model's 95% interval adds the variance over its seeds, if it has several, to that of a "
+        f"jackknife over the test groups{blocks}."
+    )
+    yield [
+        f'The main metric was {metric_name(main.name)}: "{main.summary}".',
+        f"Each seed was scored alone{pooled}.",
+        "We report the mean over seeds, and their standard deviation without Bessel's correction.",
+        interval * any(row.interval for row in board.rows),
+    ]
+    if tested := sum(pair.p_value is not None for pair in board.pairs):
+        yield [
+            "Models were compared by a two-sided paired t test that adds three variances: a "
+            "jackknife of the difference over the test groups, each model's variance over seeds, "
+            "and an allowance of one more disagreement each way.",
+            f"The p values have Holm's correction for {plural(tested, 'pair')} of the models "
+            f"shown, and one below {ALPHA} separates two models.",
+            "A difference's 95% interval is for its pair alone.",
+            "The variation between training sets was not measured.",
+        ]
+    if any(row.chance and row.chance.p_value is not None for row in board.rows):
+        yield [
+            "Each model was also tested against chance, which is what its own predictions would "
+            "score against unrelated labels.",
+            "The one-sided p value is the larger of two: from exchanging whole groups' labels, and "
+            "from a t test. No model was retrained for it, and it has no correction.",
+        ]
+
+
+def results(selection: Selection) -> Iterator[str]:
+    board = selection.board
+    yield from (" ".join(_result(selection, row)) for row in board.rows)
+    yield from filter(None, [home_line(board), literature_line(board)])
+
+
+def _result(selection: Selection, row: Row) -> Iterator[str]:
+    board, main = selection.board, selection.board.main_metric
+    best, unit = selection.name(board.rows[0]), "%" * board.metrics[main].percent
+    score = number(board, main, row.scores[main].mean) + unit
+    interval = f" (95% interval {interval_text(board, row.interval)})" * bool(row.interval)
+    yield f"{selection.name(row)}: {metric_name(main)} {score}{interval}."
+    if row.chance:
+        yield f"Against chance: {chance_text(board, row)}."
+    if (pair := board.against_best().get(row.id)) and pair.no_verdict:
+        yield f"There is no verdict against {best}: {pair.no_verdict}."
+    elif pair:
+        verdict = "behind" if pair.winner else "not separated from"
+        gap, p = number(board, main, -pair.difference, "+"), f"p = {p_text(pair.p_value)}"
+        within = f"{gap_interval_text(board, pair)}; {p.replace('= <', '< ')}"
+        yield f"It is {verdict} {best}: a difference of {gap} ({within})."
+    if row.home:
+        yield f"At home it scores {number(board, main, row.home.score.mean)}{unit}."

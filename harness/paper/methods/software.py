@@ -1,0 +1,46 @@
+"""The versions and machines that computed the rows."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from importlib.metadata import version
+
+from ...registry import DISTRIBUTION
+from ...results.run import Run
+from ..references import Bibliography
+from ..selection import Selection
+from .wording import all_of, any_of, citing, paragraph, span
+
+# As in CITATION.cff.
+AUTHOR = "The bench developers"
+TITLE = (
+    "bench: a benchmark harness for recognising brain disorders and emotion from text, speech "
+    "and EEG"
+)
+
+
+def software(selection: Selection, bibliography: Bibliography) -> str:
+    now = version(DISTRIBUTION)
+    key = bibliography.add("bench", author=AUTHOR, title=TITLE, note=f"Version {now}")
+    scoring = citing(f"Bench {now}", [key]) + " computed all scores from stored predictions."
+    runs = [entry.run for entry in selection.entries.values() if not entry.record.external]
+    return f"{scoring} {paragraph(_provenance(runs))}" if runs else scoring
+
+
+def _provenance(runs: Sequence[Run]) -> Iterator[str]:
+    units = [unit.provenance for run in runs for unit in run.units.values()]
+    bench, python = any_of(u.bench for u in units), any_of(u.python for u in units)
+    yield f"The models ran under bench {bench} and Python {python}."
+    if commits := [unit.commit for unit in units if unit.commit]:
+        short = (each[:12] + " with uncommitted changes" * each.endswith("+") for each in commits)
+        yield f"Their code was at commit {any_of(short)}."
+    releases = defaultdict(list)
+    for run in runs:
+        for name, release in run.record.identity.libraries.items():
+            releases[name].append(release)
+    if libraries := [f"{n} {any_of(releases[n])}" for n in sorted(releases, key=str.lower)]:
+        yield f"Their libraries were {all_of(libraries)}."
+    yield (
+        f"The system was {any_of(u.system for u in units)}, the processor "
+        f"{any_of(u.processor for u in units)}, and the device {any_of(u.device for u in units)}."
+    )
+    yield f"The runs date from {span([unit.started[:10] for unit in units])}."
