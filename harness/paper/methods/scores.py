@@ -9,7 +9,6 @@ from ...leaderboard.formats.tables import (
     gap_interval_text,
     home_line,
     interval_text,
-    literature_line,
     number,
     p_text,
 )
@@ -57,7 +56,15 @@ def statistics(selection: Selection) -> Iterator[list[str]]:
 def results(selection: Selection) -> Iterator[str]:
     board = selection.board
     yield from (" ".join(_result(selection, row)) for row in board.rows)
-    yield from filter(None, [home_line(board), literature_line(board)])
+    if line := home_line(board):
+        yield line
+    if best := board.literature_best:
+        theirs, ours = (number(board, board.main_metric, each) for each in (best.theirs, best.ours))
+        yield (
+            f"The best figure that bench lists from the literature, {theirs} ({best.name}; "
+            f"{best.source}), is {best.position} the interval of {selection.name(board.rows[0])}: "
+            f"{ours}{' by fold' * best.by_fold}, {interval_text(board, best.interval)}."
+        )
 
 
 def _result(selection: Selection, row: Row) -> Iterator[str]:
