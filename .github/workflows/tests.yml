@@ -21,5 +21,7 @@ jobs:
         with:
           persist-credentials: false
       - uses: ./.github/actions/install
+      - name: Install TeX, for the tests of the tables
+        run: sudo apt-get update -qq && sudo apt-get install -qq --no-install-recommends texlive-latex-recommended
       - run: make test
       - run: bench leaderboard build --check

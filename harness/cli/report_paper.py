@@ -1,7 +1,6 @@
 """`bench report paper`"""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-
 from textwrap import fill
 
 from ..api.choose import one_task
@@ -86,7 +85,11 @@ def paper(args: Namespace) -> None:
     board = selection.board
     print(f"{board.task}, protocol {board.protocol}:")
     for id_ in selection.entries:
-        print(visible(f"  {selection.names[id_]} ({id_}{', published' * (id_ in selection.published)})"))
+        print(
+            visible(
+                f"  {selection.names[id_]} ({id_}{', published' * (id_ in selection.published)})"
+            )
+        )
     print(fill(visible(f"Wrote to {args.out}: {', '.join(files)}."), WIDTH))
     for line in notes:
         note(visible(line))
@@ -121,9 +124,15 @@ def _stored(config: RunConfig, args: Namespace) -> tuple[list[Run], list[Ledger]
         known = [*tasks.specs, *declared_tests(tasks), *(p.name for p in config.results.glob("*"))]
         if name not in known:
             raise unknown("task", name, known, "See `bench list tasks`.")
-        raise BenchError(f"There is no run of {name} in {config.results}. Make one with `bench run`.")
+        raise BenchError(
+            f"There is no run of {name} in {config.results}. Make one with `bench run`."
+        )
     is_installed = config.protocol and name in tasks
-    return runs, boards, tasks[name].protocol(config.protocol).name if is_installed else config.protocol
+    return (
+        runs,
+        boards,
+        tasks[name].protocol(config.protocol).name if is_installed else config.protocol,
+    )
 
 
 def _count(text: str) -> int:

@@ -65,6 +65,7 @@ def _in_the_font(selection: Selection) -> Selection:
 def _saved(figure: Figure, kind: str) -> bytes:
     content = io.BytesIO()
     figure.savefig(content, format=kind, dpi=DPI, metadata=METADATA[kind])
+    figure.set_layout_engine("none")  # the next format keeps this layout, which took half the time
     return content.getvalue()
 
 

@@ -56,7 +56,9 @@ def write_folder(files: Mapping[str, bytes], folder: Path, *, force: bool = Fals
         raise BenchError(f"{folder} is a file. Name a folder.")
     before = _written(folder)
     digests = {name: digest_bytes(content) for name, content in files.items()}
-    now = {name: digest_path(folder / name) for name in before | digests if (folder / name).exists()}
+    now = {
+        name: digest_path(folder / name) for name in before | digests if (folder / name).exists()
+    }
     edited = [name for name in now if now[name] not in (before.get(name), digests.get(name))]
     if (at_risk := [name for name in edited if name in files]) and not force:
         raise BenchError(
@@ -68,7 +70,11 @@ def write_folder(files: Mapping[str, bytes], folder: Path, *, force: bool = Fals
     for name in now.keys() - files.keys() - {*edited}:
         (folder / name).unlink()  # a plot of other rows must not pass for one of these
     write_atomically(folder / INDEX, DIGESTS.dump_json(digests, indent=1))
-    return [f"{name} is edited and stays, but is of earlier rows." for name in edited if name not in files]
+    return [
+        f"{name} is edited and stays, but is of earlier rows."
+        for name in edited
+        if name not in files
+    ]
 
 
 def _written(folder: Path) -> dict[str, str]:
@@ -80,7 +86,9 @@ def _written(folder: Path) -> dict[str, str]:
     return {name: digest for name, digest in digests.items() if Path(name).name == name}
 
 
-def _notes(selection: Selection, bibliography: Bibliography, files: Mapping[str, bytes]) -> list[str]:
+def _notes(
+    selection: Selection, bibliography: Bibliography, files: Mapping[str, bytes]
+) -> list[str]:
     board, notes = selection.board, []
     for id_, entry in selection.entries.items():
         if entry.stored_summary:
@@ -91,7 +99,8 @@ def _notes(selection: Selection, bibliography: Bibliography, files: Mapping[str,
     if lacking := [text for text in texts if not all(map(can_set, normalize("NFC", text)))]:
         notes.append(
             f"pdfLaTeX's fonts lack letters of {listed(lacking)}, so code points such as [U+4E2D] "
-            "stand for them. --name renames a row."
+            "stand for them. --name renames a row, and `bench run --classes` a manifest's "
+            "classes."
         )
     if untitled := bibliography.untitled:
         notes.append(f"Complete these in references.bib, as no title is known: {listed(untitled)}.")

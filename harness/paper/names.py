@@ -14,15 +14,17 @@ PROPER_NAMES = {"brier", "pearson", "spearman"}
 def row_name(entry: Entry) -> str:
     """Its label, with an installed model's name spelt out. A name that the user gave stays."""
     record, models = entry.record, installed().models
-    if record.name != record.identity.model or record.name not in models:
+    model = record.identity.model
+    if record.name not in (model, f"{model}_tuned") or model not in models or record.external:
         return entry.label
-    summary = re.findall(r"[^\W_]+(?:-[^\W_]+)*", models[record.name].summary)
+    summary = re.findall(r"[^\W_]+(?:-[^\W_]+)*", models[model].summary)
     # The summary knows that tfidf is TF-IDF. Its first word has a capital whatever it is.
     spelling = {
         word.lower().replace("-", ""): word.lower() if at == 0 and word.istitle() else word
         for at, word in enumerate(summary)
     }
-    spelling |= plugin_file(models.plugins.get(record.name), "abbreviations.toml")
+    for word, spelt in plugin_file(models.plugins.get(model), "abbreviations.toml").items():
+        spelling[word] = spelt if isinstance(spelt, str) else spelt.get(record.target.kind, word)
     name = " ".join(spelling.get(word, word) for word in record.name.split("_"))
     return capitalised(name) + entry.label.removeprefix(record.name)
 

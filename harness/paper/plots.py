@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from ..errors import plural
 from ..leaderboard.board import Row
-from ..leaderboard.formats.tables import interval_text, metric, number
+from ..leaderboard.formats.tables import metric, number
 from ..results.predictions import Predictions
 from . import curves
 from .names import capitalised, metric_name
@@ -23,7 +23,8 @@ TEXT_LINE = 0.15  # inches
 COLOURS = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#000000"
 DASHES = "-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)), (0, (8, 2))
 MOST_ROWS = len(COLOURS)
-GUIDE: dict[str, Any] = {"color": "#999999", "linewidth": 0.6, "zorder": 0}
+GREY = "#999999"
+GUIDE: dict[str, Any] = {"color": GREY, "linewidth": 0.6, "zorder": 0}
 
 
 class Plot(NamedTuple):
@@ -41,41 +42,51 @@ def plots(selection: Selection) -> Iterator[Plot]:
 
 
 def _intervals(selection: Selection) -> Plot:
-    board, rows = selection.board, selection.board.rows
-    main, scale = board.main_metric, 100 if metric(board, board.main_metric).percent else 1
-    names = [fill(selection.name(row), 30) for row in rows]
-    pitch = TEXT_LINE * (0.5 + max(name.count("\n") + 1 for name in names))
-    figure = Figure(figsize=(PAGE, 0.8 + pitch * len(rows)), layout="constrained")
-    axes, scores = figure.subplots(), []
-    for at, row in enumerate(rows):
-        mean, colour = row.scores[main].mean, COLOURS[0]
-        if row.interval:
-            axes.plot(scale * np.array(row.interval), [at, at], color=colour)
-        is_close = row.standing in ("best", "tied")
-        marker = "x" if row.standing == "untested" else "o"
-        axes.plot(scale * mean, at, marker, color=colour, mfc=colour if is_close else "white")
-        interval = f" ({interval_text(board, row.interval)})" if row.interval else ""
-        scores.append(number(board, main, mean) + interval)
-    axes.set(ylim=(len(rows) - 0.5, -0.5), xlabel=capitalised(metric_name(main)) + " (%)" * (scale > 1))
-    axes.set_yticks(range(len(rows)), names)
-    beside = axes.secondary_yaxis("right")
-    beside.set_yticks(range(len(rows)), scores)
-    beside.spines["right"].set_visible(False)
-    beside.tick_params(length=0)
-    axes.grid(axis="x", color="#E5E5E5", linewidth=0.5)
+    board, rows, main = selection.board, selection.board.rows, selection.board.main_metric
+    scale = 100 if metric(board, main).percent else 1
+    names = [fill(selection.name(row), 34) for row in rows]
+    heights = np.array([name.count("\n") + 1.3 for name in names])
+    places = heights.cumsum() - heights / 2
+    figure = Figure(figsize=(PAGE, 0.7 + TEXT_LINE * heights.sum()), layout="constrained")
+    axes = figure.subplots()
     caption = (
         f"Each model's {metric_name(main)}, with its 95% interval. Filled: the best, or not "
         "separated from it. Hollow: behind it."
     )
-    if any(row.standing == "untested" for row in rows):
-        caption += " Cross: no verdict."
+    caption += " Cross: no verdict." * any(row.standing == "untested" for row in rows)
+    for place, row in zip(places, rows, strict=True):
+        if _is_far_below(row, rows):
+            edge, marker = (0.015, "<") if metric(board, main).higher_is_better else (0.985, ">")
+            axes.plot(edge, place, marker, color=GREY, transform=axes.get_yaxis_transform())
+            continue
+        axes.plot(scale * np.array(row.interval or (np.nan,) * 2), [place] * 2, color=COLOURS[0])
+        face = "white" if row.standing == "behind" else COLOURS[0]
+        marker = "x" if row.standing == "untested" else "o"
+        axes.plot(scale * row.scores[main].mean, place, marker, color=COLOURS[0], mfc=face)
+    caption += " Arrow: a floor, off the scale." * any(_is_far_below(row, rows) for row in rows)
     if best := board.literature_best:
         axes.axvline(scale * best.theirs, color=COLOURS[1], linestyle="--", linewidth=0.8)
         caption += (
             f" Dashed: the literature's best, {number(board, main, best.theirs)}"
             f"{', a mean over folds' * best.by_fold} ({best.name}; {best.source})."
         )
-    return Plot("intervals", figure, caption)
+    axes.set(ylim=(heights.sum(), 0), xlabel=capitalised(metric_name(main)) + " (%)" * (scale > 1))
+    axes.set_yticks(places, names)
+    axes.grid(axis="x", color="#E5E5E5", linewidth=0.5)
+    beside = axes.secondary_yaxis("right")
+    beside.set_yticks(places, [number(board, main, row.scores[main].mean) for row in rows])
+    beside.spines["right"].set_visible(False)
+    beside.tick_params(length=0)
+    return Plot("intervals", figure, caption + _scope(selection, rows))
+
+
+def _is_far_below(floor: Row, rows: Sequence[Row]) -> bool:
+    """Whether a floor lies so far behind the models that it would squeeze them together."""
+    ends = [end for row in rows if not row.floor for end in row.interval or ()]
+    if not (floor.floor and floor.standing == "behind" and floor.interval and ends):
+        return False
+    gap = max(min(ends) - floor.interval[1], floor.interval[0] - max(ends))
+    return not rows[0].floor and gap > max(ends) - min(ends)
 
 
 def _roc(selection: Selection) -> Plot | None:
@@ -87,9 +98,13 @@ def _roc(selection: Selection) -> Plot | None:
     first, target = _by_seed(selection, rows[0])[0], selection.board.target
     caption = "ROC curves, averaged over seeds and over each class against the rest."
     if target.width == 2:
-        caption = f"ROC curves of the class {target.positive or target.classes[1]}, averaged over seeds."
+        caption = (
+            f"ROC curves of the class {target.positive or target.classes[1]}, averaged over seeds."
+        )
     if first.strata.any():
-        caption += " Each fold has its own curve, and they are averaged in proportion to their pairs."
+        caption += (
+            " Each fold has its own curve, and they are averaged in proportion to their pairs."
+        )
     elif first.folds.any():
         caption += " All folds are ranked together."
     return Plot("roc", figure, f"{caption} The area is the AUROC.{_scope(selection, rows)}")
@@ -119,7 +134,7 @@ def _reliability(selection: Selection) -> Plot | None:
     axes.plot([0, 1], [0, 1], **GUIDE)
     axes.set(xlabel="Confidence in the predicted class", ylabel="Accuracy")
     caption = (
-        "Reliability, in ten bins of confidence that pool all seeds. A marker's area is its bin's "
+        "Reliability, in ten bins of confidence that pool all seeds. A marker grows with its bin's "
         "share of the predictions. The ECE is the mean of each seed's own."
     )
     if any(sum(bin_.count for bin_ in row.reliability) < row.n_scored * row.seeds for row in rows):
@@ -129,25 +144,37 @@ def _reliability(selection: Selection) -> Plot | None:
 
 def _draw_bins(axes: Axes, row: Row, style: dict[str, Any]) -> None:
     counts, *points = np.array([[b.count, b.confidence, b.accuracy] for b in row.reliability]).T
-    axes.plot(*points, **style)
-    sizes = 150 * counts / (row.n_scored * row.seeds)
+    axes.plot(*points, linewidth=0.8, **style)
+    sizes = 4 + 150 * counts / (row.n_scored * row.seeds)
     axes.scatter(*points, s=sizes, color=style["color"], alpha=0.7, linewidths=0, clip_on=False)
 
 
 def _confusion(selection: Selection) -> Plot:
     rows, classes = selection.board.rows[:MOST_ROWS], selection.board.target.classes
-    labels = [fill(name, 14) for name in classes]
+    labels = [fill(name, 18) for name in classes]
     figure, panels = _panels(selection, rows, across=3 if len(classes) <= 3 else 2)
     for axes, row in zip(panels, rows, strict=True):
         counts = np.array(row.confusion)
         sizes = counts.sum(axis=1)
         shares = 100 * counts / np.maximum(sizes, 1)[:, None]
-        axes.imshow(shares, cmap="Blues", vmin=0, vmax=100)
+        axes.imshow(shares, cmap="Blues", vmin=0, vmax=100, aspect="auto")
         for (true, predicted), share in np.ndenumerate(shares):
             if sizes[true]:
-                style = {"color": "white" if share > 55 else "black", "ha": "center", "va": "center"}
-                axes.text(predicted, true, f"{share:.0f}", style, size=min(8, 45 / len(classes)))
-        axes.set_xticks(range(len(classes)), labels, rotation=45, ha="right", rotation_mode="anchor")
+                style = {
+                    "color": "white" if share > 55 else "black",
+                    "ha": "center",
+                    "va": "center",
+                }
+                axes.text(
+                    predicted,
+                    true,
+                    _percent(share, len(classes)),
+                    style,
+                    size=min(8, 45 / len(classes)),
+                )
+        axes.set_xticks(
+            range(len(classes)), labels, rotation=45, ha="right", rotation_mode="anchor"
+        )
         sized = [f"{name} ({size // row.seeds})" for name, size in zip(labels, sizes, strict=True)]
         axes.set_yticks(range(len(classes)), sized)
         axes.spines[:].set_visible(False)
@@ -159,6 +186,14 @@ def _confusion(selection: Selection) -> Plot:
         "the recalls. Each class's size is in brackets."
     )
     return Plot("confusion", figure, caption + _scope(selection, rows))
+
+
+def _percent(share: float, n_classes: int) -> str:
+    """Rounding never hides an error, or the only hit."""
+    text = f"{share:.{1 if n_classes <= 3 else 0}f}"
+    if float(text) in (0, 100):
+        return {0: "0", 100: "100"}.get(share, "<1" if share < 1 else ">99")
+    return text
 
 
 def _predicted(selection: Selection) -> Plot | None:
@@ -203,8 +238,7 @@ def _square(
     lines = sum(label.count("\n") + 1.1 for label in labels)
     figure = Figure(figsize=(COLUMN, COLUMN + TEXT_LINE * lines), layout="constrained")
     axes = figure.subplots()
-    for row in rows:
-        at = rows.index(row)
+    for at, row in enumerate(rows):
         draw(axes, row, {"color": COLOURS[at], "linestyle": DASHES[at], "zorder": 10 - at})
     figure.legend(list(axes.lines), labels, loc="outside lower left", frameon=False, handlelength=3)
     axes.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02))
@@ -213,8 +247,9 @@ def _square(
 
 def _panels(selection: Selection, rows: Sequence[Row], across: int) -> tuple[Figure, list[Axes]]:
     """One for each row, under its name."""
-    across = min(across, len(rows))
-    down, width = ceil(len(rows) / across), PAGE if across > 1 else COLUMN
+    down = ceil(len(rows) / across)
+    across = ceil(len(rows) / down)
+    width = PAGE if across > 1 else COLUMN
     titles = [fill(selection.name(row), 54 // max(across, 2)) for row in rows]
     title = TEXT_LINE * max(each.count("\n") + 2 for each in titles)
     height = 0.8 + down * (title + (width - 1.1) / across)

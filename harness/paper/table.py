@@ -14,9 +14,14 @@ from ..results.scores import Score
 from .names import capitalised, metric_name
 from .references import Bibliography
 from .selection import Selection
-from .sources import data_title, protocol_summary
+from .sources import data_title, leak_warnings, protocol_summary
 
 BY_FOLD = "By fold"
+BY_FOLD_MEANS = (
+    "By fold: mean ± standard deviation of the folds, each scored alone. A source that averages "
+    "folds does so in its other columns too, where ours pool them."
+)
+LITERATURE = "Reported in the literature"
 NOT_COMPARABLE = "(not comparable)"  # ends the source of such a figure
 
 
@@ -37,6 +42,7 @@ def results_table(
         reported = _choose_reported(board, others, n_reported)
     lines = _lines(selection, reported, others, bibliography)
     notes = _notes(board, reported, has_folds=any(line.cells[BY_FOLD] for line in lines))
+    notes = [*leak_warnings(selection.best.record), *notes]
     return "% Needs \\usepackage{booktabs}.\n" + floats(
         _caption(selection), lines, notes, f"tab:{board.task}"
     )
@@ -61,18 +67,19 @@ def _lines(
         ranked_line(row, selection.name(row), _our_cells(board, row, others, by_fold=by_fold))
         for row in board.rows
     ]
-    plugin = installed().tasks.plugins.get(board.task)
-    theirs = [
-        TableLine(
-            row.name,
-            _their_cells(board, row, others),
-            remark=". ".join(filter(None, [cited(row.citation, row.source), row.note])),
-            cites=bibliography.cite(cited(row.citation, row.source), plugin),
-            section="Reported in the literature",
-        )
-        for row in reported
-    ]
-    return ours + theirs
+    return ours + [_their_line(board, row, others, bibliography) for row in reported]
+
+
+def _their_line(
+    board: Board, row: Reported, others: Sequence[str], bibliography: Bibliography
+) -> TableLine:
+    plugin, source = installed().tasks.plugins.get(board.task), cited(row.citation, row.source)
+    keys = bibliography.cite(source, plugin)
+    if len(keys) > 1:  # the quoted work has an entry of its own
+        keys, source = keys[:1], f"As quoted in {row.source}"
+    remark = ". ".join(filter(None, [source, row.note]))
+    cells = _their_cells(board, row, others)
+    return TableLine(row.name, cells, remark=remark, cites=keys, section=LITERATURE)
 
 
 def _our_cells(board: Board, row: Row, others: Sequence[str], *, by_fold: bool) -> dict[str, str]:
@@ -125,14 +132,14 @@ def _caption(selection: Selection) -> str:
 
 
 def _notes(board: Board, reported: Sequence[Reported], *, has_folds: bool) -> list[str]:
-    counts = sorted({row.seeds for row in board.rows})
+    main, counts = board.main_metric, sorted({row.seeds for row in board.rows})
     seeds = " or ".join(map(str, counts))
     spread = f"Means over {seeds} seeds, ± the standard deviation where seeds differ."
     sources = dict.fromkeys(row.source for row in reported)
     return [
-        *(["Shares are percentages."] if metric(board, board.main_metric).percent else []),
+        *([f"{_header(main)} is in percent."] if metric(board, main).percent else []),
         "Each row is of one seed." if counts == [1] else spread,
         *legend(board),
-        *[f"{BY_FOLD}: mean ± standard deviation of the folds, each scored alone."] * has_folds,
+        *[BY_FOLD_MEANS] * has_folds,
         *(f"{each}: {note}" for each in sources if (note := board.reported_notes.get(each))),
     ]

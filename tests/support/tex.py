@@ -19,7 +19,7 @@ def tex(folder, program, name):
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
     assert done.returncode == 0, done.stdout[-2000:]
     log = (folder / f"{name}.log").read_text(errors="replace")
-    assert FAULT.findall(log) == []
+    assert not (faults := FAULT.findall(log)), faults
     return done.stdout
 
 

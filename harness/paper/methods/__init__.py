@@ -1,6 +1,7 @@
 """methods.md: what was run, as its records tell it. Citations are in Pandoc's notation."""
 
 from ...io.synthetic import marked
+from ...leaderboard.entry import from_manifest
 from ..references import Bibliography
 from ..selection import Selection
 from .caveats import caveats
@@ -9,6 +10,8 @@ from .models import model, parameters
 from .scores import results, statistics
 from .software import software
 from .wording import bullets, paragraph
+
+MANIFEST = "FILE stands for a manifest and its reading flags, which are not recorded."
 
 
 def methods(selection: Selection, bibliography: Bibliography) -> str:
@@ -21,7 +24,10 @@ def methods(selection: Selection, bibliography: Bibliography) -> str:
         "Results": [bullets(results(selection))],
         "Software": [software(selection, bibliography)],
         "Caveats": [bullets(caveats(selection))],
-        "Parameters and commands": [parameters(selection, row) for row in rows],
+        "Parameters and commands": [
+            *[MANIFEST] * from_manifest(selection.best.record),
+            *(parameters(selection, row) for row in rows),
+        ],
     }
     parts = [f"# {marked('Methods', selection.board.synthetic)}"]
     for heading, paragraphs in sections.items():

@@ -8,7 +8,7 @@ from ...leaderboard.board import Row
 from ...registry import installed
 from ...results.statistics.chance import NOT_ABOVE
 from ..selection import Selection
-from ..sources import model_of
+from ..sources import leak_warnings, model_of
 from .data import groups_in_several_folds
 from .wording import all_of
 
@@ -20,6 +20,7 @@ def caveats(selection: Selection) -> Iterator[str]:
             f"{total} models or variants are stored for these test samples, of which this shows "
             f"{len(board.rows)}. No test allows for that choice."
         )
+    yield from leak_warnings(selection.best.record)
     if count := groups_in_several_folds(selection.best.record):
         yield (
             f"{plural(count, 'group')} had samples in several folds, so models were tested on "
@@ -31,8 +32,12 @@ def caveats(selection: Selection) -> Iterator[str]:
     for row in board.rows:
         for caveat in _of_row(selection, row):
             rows_with[caveat].append(selection.name(row))
+    caveats_of = defaultdict(list)
     for caveat, names in rows_with.items():
-        yield f"{'All models' if len(names) == len(board.rows) > 1 else all_of(names)}: {caveat}."
+        caveats_of["All models" if len(names) == len(board.rows) > 1 else all_of(names)].append(
+            caveat
+        )
+    yield from (f"{who}: {'; '.join(its_own)}." for who, its_own in caveats_of.items())
 
 
 def _of_row(selection: Selection, row: Row) -> Iterator[str]:

@@ -15,6 +15,7 @@ from ...leaderboard.formats.tables import (
 from ...registry import installed
 from ...results.statistics.estimate import ALPHA
 from ...results.statistics.evidence import MAX_BLOCKS
+from ...specs.metric import MetricSpec
 from ..names import metric_name
 from ..selection import Selection
 
@@ -32,7 +33,7 @@ def statistics(selection: Selection) -> Iterator[list[str]]:
         f'The main metric was {metric_name(main.name)}: "{main.summary}".',
         f"Each seed was scored alone{pooled}.",
         "We report the mean over seeds, and their standard deviation without Bessel's correction.",
-        interval * any(row.interval for row in board.rows),
+        (interval + _shape(main)) * any(row.interval for row in board.rows),
     ]
     if tested := sum(pair.p_value is not None for pair in board.pairs):
         yield [
@@ -51,6 +52,14 @@ def statistics(selection: Selection) -> Iterator[list[str]]:
             "The one-sided p value is the larger of two: from exchanging whole groups' labels, and "
             "from a t test. No model was retrained for it, and it has no correction.",
         ]
+
+
+def _shape(metric: MetricSpec) -> str:
+    if metric.percent:
+        return " It is Wilson's interval at the effective sample size, widened for few groups or seeds."
+    return (
+        "" if metric.higher_is_better else " It is on a log scale, and widened on its upper side."
+    )
 
 
 def results(selection: Selection) -> Iterator[str]:

@@ -1,18 +1,18 @@
 """Contributing a result on real corpora, by the steps of the docs and of the workflows."""
 
-import gzip
-import json
 import os
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
+from runpy import run_path
 
 import pytest
 import yaml
+from simulated import run
 
 from harness.leaderboard.local import local_boards
-from harness.results.store import Store
 
 ROOT = Path(__file__).parents[3]
 
@@ -35,10 +35,14 @@ def shell(tmp_path, real_data):
         "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]]),
         "BENCH_DATA_DIR": str(real_data("bonn").parent),
         "GIT_CONFIG_GLOBAL": os.devnull,
-        **{f"GIT_{who}_{what}": "test" for who in ("AUTHOR", "COMMITTER") for what in ("NAME", "EMAIL")},
+        **{
+            f"GIT_{who}_{what}": "test"
+            for who in ("AUTHOR", "COMMITTER")
+            for what in ("NAME", "EMAIL")
+        },
     }
 
-    def run(*scripts, folder=repository):
+    def call(*scripts, folder=repository):
         temporary = {"RUNNER_TEMP": str(folder.with_suffix(".temp"))}
         Path(*temporary.values()).mkdir(exist_ok=True)
         command = ["bash", "-e", "-c", "\n".join(scripts)]
@@ -48,14 +52,15 @@ def shell(tmp_path, real_data):
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout
 
-    return run
+    return call
 
 
+@pytest.mark.slow
 def test_a_contribution_passes_its_checks_and_reaches_the_site(shell, tmp_path):
     shell(
         "git init --initial-branch main && git add . && git commit -m Start",
         "git switch --create contribution",
-        "bench run --task bonn_a_e --model spectral_svm --set c=0.3 --seeds 2 --name Stiff --jobs 1",
+        "bench run --task bonn_a_e --model spectral_svm --set c=0.3 --seeds 2 --name Stiff",
         "bench leaderboard publish",
         "git add . && git commit -m 'Add a row'",
         # GitHub checks out the merge of a pull request, in a clone that holds only what is tracked.
@@ -71,13 +76,36 @@ def test_a_contribution_passes_its_checks_and_reaches_the_site(shell, tmp_path):
     assert page.with_name("models").joinpath(f"{row}.html").exists()
 
 
-def test_a_run_that_is_scored_by_person_is_published_and_reproduced_so(project, real_data):
+def test_a_contribution_that_is_scored_by_person_passes_the_same_steps(project, real_data, capsys):
+    """Within this process, which is quick enough for every run of the tests."""
     data = "--data", str(real_data("ds004504"))
-    project.bench("run", "--task", "ds004504", *data, "--model", "spectral_svm", "--seeds", "1", "--jobs", "1")
+    project.publish(run("a"), results="theirs")
+    shutil.copytree("leaderboards", "before")
+    call = "run --task ds004504 --model shortcut_demographics --seeds 1 --jobs 1"
+    project.bench(*call.split(), *data)
     project.bench("leaderboard", "publish")
-    ((row,),) = (board.rows for board in project.boards())
-    ((local,),) = (board.rows for board in local_boards(Store(Path("results")).runs()))
-    assert row.n_scored == sum(map(sum, row.confusion)) == 65
-    assert (row.scores["uar"], row.interval) == (local.scores["uar"], local.interval)
-    assert row.by_sample == local.by_sample
+    project.bench("leaderboard", "build", "--check")
+    run_path(ROOT / ".github/new_rows.py")["main"](Path("before"), Path("leaderboards"))
+    (row,) = project.boards()[0].rows
+    assert capsys.readouterr().out.split() == [row.id]
     assert "is reproduced" in project.bench("leaderboard", "verify", row.id, *data)
+    assert row.n_scored == sum(map(sum, row.confusion)) == 65
+    assert row.by_sample
+    assert not any(b"sub-0" in content for content in project.published().values())
+
+
+def test_people_with_several_samples_are_published_as_they_were_scored(project):
+    by_sample = run("a")
+    truth = [
+        fold.model_copy(
+            update={"people": [f"secret-{id_[-1]}-{number}" for id_ in fold.ids]},
+        )
+        for number, fold in enumerate(by_sample.record.truth)
+    ]
+    by_person = replace(by_sample, record=by_sample.record.model_copy(update={"truth": truth}))
+    project.publish(by_person)
+    (row,), (local,) = project.boards()[0].rows, local_boards([by_person])[0].rows
+    assert (row.n_scored, row.by_sample.mean) == (20, 0.8)
+    assert row.scores["accuracy"].mean > 0.8
+    assert (row.scores["accuracy"], row.interval) == (local.scores["accuracy"], local.interval)
+    assert not any(b"secret" in content for content in project.published().values())

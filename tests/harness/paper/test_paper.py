@@ -9,13 +9,13 @@ from markdown_it import MarkdownIt
 from simulated import run, save
 from tex import needs_tex, tex
 
-from harness import BenchError, compare
+from harness import BenchError, Target, compare
 from harness.cli import main
 from harness.leaderboard.entry import Entry
 from harness.leaderboard.folders import home_entries, published_folders
 from harness.leaderboard.ledger import Ledger, ledgers
 from harness.leaderboard.row_file import publishable
-from harness.paper import folder
+from harness.paper import figures, folder
 from harness.paper.methods import methods
 from harness.paper.names import metric_name, row_name
 from harness.paper.plots import plots
@@ -40,6 +40,11 @@ def bench(tmp_path, monkeypatch, capsys):
         return printed.err if status else printed.out
 
     return call
+
+
+@pytest.fixture(autouse=True)
+def _small_pictures(monkeypatch):
+    monkeypatch.setattr(figures, "DPI", 40)
 
 
 @pytest.fixture
@@ -73,23 +78,32 @@ def prose(selection):
 
 
 def study(label, **columns):
-    usual = {"subject": lambda n: f"P{WHO[n]}", "label": label, "x1": lambda n: NOISE[n] + WHO[n] % 2}
+    usual = {
+        "subject": lambda n: f"P{WHO[n]}",
+        "label": label,
+        "x1": lambda n: NOISE[n] + WHO[n] % 2,
+    }
     write_csv(Path("study.csv"), table(60, **usual | columns))
 
 
 @needs_tex
 def test_a_papers_folder_compiles_in_a_plain_article(bench, tmp_path):
     models = "spectral_svm", "dwt_random_forest", "majority"
-    save(Store(Path("results")), *(run(m, 0.9 - n / 9, identity=BONN) for n, m in enumerate(models)))
-    printed = bench(*"report paper --task bonn --out p --json --name majority".split(), HOSTILE)
+    save(
+        Store(Path("results")), *(run(m, 0.9 - n / 9, identity=BONN) for n, m in enumerate(models))
+    )
+    call = "report paper --task bonn --out p --json --name majority"
+    printed = bench(*call.split(), HOSTILE)
     report = json.loads(printed)
     assert list(report["rows"].values()) == ["Spectral SVM", "DWT random forest", HOSTILE]
     assert "pdfLaTeX's fonts lack" in report["notes"][0]
     for plot in ("intervals", "roc", "precision_recall", "reliability", "confusion"):
         assert Path(f"p/{plot}.png").read_bytes().startswith(b"\x89PNG")
         assert f"{{{plot}.pdf}}" in Path("p/figures.tex").read_text()
-    assert "Warning" not in [tex(tmp_path / "p", each, "preview") for each in ("pdflatex", "bibtex")][1]
-    assert "undefined" not in [tex(tmp_path / "p", "pdflatex", "preview") for _ in range(2)][1]
+    tex(tmp_path / "p", "pdflatex", "preview")
+    assert "Warning" not in tex(tmp_path / "p", "bibtex", "preview")
+    tex(tmp_path / "p", "pdflatex", "preview")
+    assert "Warning" not in tex(tmp_path / "p", "pdflatex", "preview")
     written = Path("p/methods.md").read_text() + Path("p/table.tex").read_text()
     keys = re.findall(r"^@\w+\{(\w+),", Path("p/references.bib").read_text(), re.M)
     assert {"andrzejak2001", "ilias2024", "tzimourta2019", "bench"} <= {*keys}
@@ -102,7 +116,11 @@ def test_the_verdicts_are_those_of_compare_and_the_rows_left_out_are_counted(tmp
     selection = of(*runs, words=["c", "a", "b"])
     (_, pair, _) = compare("toy", "a", "b", "c", results=tmp_path).pairs
     assert selection.board.against_best()[selection.board.rows[2].id].p_value == pair["p_value"]
-    assert [row["Accuracy"] for row in cells(selection).values()] == [r"\textbf{95.00}", "90.00", "60.00"]
+    assert [row["Accuracy"] for row in cells(selection).values()] == [
+        r"\textbf{95.00}",
+        "90.00",
+        "60.00",
+    ]
     text = prose(selection)
     assert "It is not separated from a: a difference of -5.00" in text
     assert "It is behind a: a difference of -35.00" in text
@@ -111,12 +129,12 @@ def test_the_verdicts_are_those_of_compare_and_the_rows_left_out_are_counted(tmp
 
 
 def test_a_mean_over_folds_from_the_literature_stands_under_ours():
-    lines = cells(of(run("eeg_cnn13", identity=BONN)), reported=2)
+    lines = cells(of(run("eeg_cnn13", identity=BONN)), reported=1)
     assert lines["Multimodal network"]["By fold"] == "97.00 ± 1.84"
     assert lines["Multimodal network"]["Accuracy"] == ""
     assert lines["EEG CNN-13"]["By fold"].startswith("80.00 ± ")
-    assert lines["CNN"]["By fold"] == "88.67"  # the figure that was published for this preset
-    assert len(lines) == 4
+    assert lines["CNN"]["By fold"] == "88.67"  # far from the best, but published for this preset
+    assert len(lines) == 3
     assert len(cells(of(run("eeg_cnn13", identity=BONN)), reported=0)) == 1
 
 
@@ -150,6 +168,13 @@ def test_the_methods_notice_groups_on_both_sides_of_the_split():
     assert "No group" not in text
 
 
+def test_a_protocol_that_may_leak_is_marked_in_the_table_and_the_methods():
+    for protocol, is_marked in (("published", True), ("strict", False)):
+        selection = of(run("a", seeds=1, identity=BONN | {"protocol": protocol}))
+        for text in (results_table(selection, [], 0, Bibliography()), prose(selection)):
+            assert ("the scores may be too high" in text) == is_marked
+
+
 def test_a_name_stays_text_and_no_sample_is_named():
     text = prose(of(run("a", name=HOSTILE, overrides={"prompt": HOSTILE})))
     assert f"We changed the preset with prompt={HOSTILE}." in text
@@ -162,20 +187,20 @@ def test_synthetic_data_is_marked_in_every_file():
     for name in ("table.tex", "figures.tex", "methods.md"):
         assert b"SYNTHETIC DATA" in files[name]
     assert [name for name in files if name.endswith(".pdf")] == ["intervals.pdf", "confusion.pdf"]
-    assert notes == ["a has no curve: it has no probabilities."]
+    assert notes == ["a (external) has no curve: it has no probabilities."]
 
 
 def test_the_plots_show_the_boards_numbers():
     selection = of(run("a", 0.9, folds=3), run("b", 0.6, folds=3))
-    figures = {plot.name: plot.figure for plot in plots(selection)}
+    drawn = {plot.name: plot.figure for plot in plots(selection)}
     for at, row in enumerate(selection.board.rows):
         for plot, name in (("roc", "auroc"), ("precision_recall", "auprc")):
-            x, y = figures[plot].axes[0].lines[at].get_data()
+            x, y = drawn[plot].axes[0].lines[at].get_data()
             assert np.trapezoid(y, x) == pytest.approx(row.scores[name].mean, abs=1e-6)
-            assert f"{100 * np.trapezoid(y, x):.2f}" in figures[plot].legends[0].texts[at].get_text()
-        shares = figures["confusion"].axes[at].images[0].get_array()
+            assert f"{100 * np.trapezoid(y, x):.2f}" in drawn[plot].legends[0].texts[at].get_text()
+        shares = drawn["confusion"].axes[at].images[0].get_array()
         assert shares[1, 1] == pytest.approx(100 * row.scores["recall"].mean, abs=1e-3)
-        bar = figures["intervals"].axes[0].lines[2 * at].get_xdata()
+        bar = drawn["intervals"].axes[0].lines[2 * at].get_xdata()
         assert bar == pytest.approx(100 * np.array(row.interval))
 
 
@@ -188,8 +213,10 @@ def test_a_published_row_without_predictions_has_the_plots_that_its_scores_allow
 
 def test_an_external_pair_names_both_corpora_and_its_score_at_home():
     selection = published("bonn_to_delhi", "majority")
-    assert cells(selection)["Majority"]["At home"]
-    assert re.search(r"Bonn .*@andrzejak2001.* for fitting, and .*Delhi .*@swami2016", prose(selection))
+    assert cells(selection)["Majority class"]["At home"]
+    assert re.search(
+        r"Bonn .*@andrzejak2001.* for fitting, and .*Delhi .*@swami2016", prose(selection)
+    )
 
 
 def test_a_manifest_is_found_by_its_data_and_scored_by_person(bench, without_plots):
@@ -206,13 +233,13 @@ def test_a_manifest_is_found_by_its_data_and_scored_by_person(bench, without_plo
 
 
 def test_a_regression_plots_its_predictions(bench):
-    study(lambda n: WHO[n] + 0.5)
-    bench("run", "--manifest", "study.csv", "--model", "majority", "--seeds", "1")
+    study(lambda n: WHO[n] + 0.5, x1=lambda n: NOISE[n])
+    bench("run", "--manifest", "study.csv", "--regression", "--model", "majority", "--seeds", "1")
     selection = of(*Store(Path("results")).runs())
     _, predicted = plots(selection)
     truth, output = predicted.figure.axes[0].collections[0].get_offsets().T
     rmse = f"{np.sqrt(np.mean((truth - output) ** 2)):.3f}"
-    assert rmse in cells(selection)["Majority"]["RMSE"]
+    assert rmse in cells(selection)["Training mean"]["RMSE"]
 
 
 @pytest.mark.parametrize(
@@ -248,6 +275,7 @@ def test_published_rows_do_not_stand_in_for_an_unfinished_run():
         ("egemaps_svm", {}, "eGeMAPS SVM"),
         ("roberta_probe", {"overrides": {"c": 3}}, "RoBERTa probe (c=3)"),
         ("stacked", {"overrides": {"a.encoder": f"org/mpnet@{'0' * 40}"}}, "Stacked (mpnet)"),
+        ("tfidf_logreg", {"target": Target(name="score")}, "TF-IDF linear model"),
         ("spectral_svm", {"name": "my_svm"}, "my_svm"),
     ],
 )
