@@ -56,10 +56,8 @@ def statistics(selection: Selection) -> Iterator[list[str]]:
 
 def _shape(metric: MetricSpec) -> str:
     if metric.percent:
-        return " It is Wilson's interval at the effective sample size, widened for few groups or seeds."
-    return (
-        "" if metric.higher_is_better else " It is on a log scale, and widened on its upper side."
-    )
+        return " It is Wilson's, at the effective sample size, and widened for few groups or seeds."
+    return "" if metric.higher_is_better else " It is on a log scale, and widened upwards."
 
 
 def results(selection: Selection) -> Iterator[str]:

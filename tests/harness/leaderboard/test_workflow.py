@@ -76,7 +76,7 @@ def test_a_contribution_passes_its_checks_and_reaches_the_site(shell, tmp_path):
     assert page.with_name("models").joinpath(f"{row}.html").exists()
 
 
-def test_a_contribution_that_is_scored_by_person_passes_the_same_steps(project, real_data, capsys):
+def test_a_contribution_on_patients_passes_the_same_steps(project, real_data, capsys):
     """Within this process, which is quick enough for every run of the tests."""
     data = "--data", str(real_data("ds004504"))
     project.publish(run("a"), results="theirs")
@@ -90,12 +90,12 @@ def test_a_contribution_that_is_scored_by_person_passes_the_same_steps(project, 
     assert capsys.readouterr().out.split() == [row.id]
     assert "is reproduced" in project.bench("leaderboard", "verify", row.id, *data)
     assert row.n_scored == sum(map(sum, row.confusion)) == 65
-    assert row.by_sample
     assert not any(b"sub-0" in content for content in project.published().values())
 
 
-def test_people_with_several_samples_are_published_as_they_were_scored(project):
-    by_sample = run("a")
+@pytest.mark.parametrize("access", ["open", "restricted"])
+def test_people_with_several_samples_are_published_as_they_were_scored(project, access):
+    by_sample = run("a", access=access)
     truth = [
         fold.model_copy(
             update={"people": [f"secret-{id_[-1]}-{number}" for id_ in fold.ids]},
