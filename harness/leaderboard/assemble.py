@@ -6,7 +6,7 @@ from ..registry import installed
 from ..results.run import Run
 from ..results.statistics.verdicts import PairTest, Verdict, possible_ranks
 from ..specs.reported import ReportedTable
-from .board import Board, Cost, Event, Metric, Row, Standing, Withdrawn, rounded
+from .board import Board, Cost, Event, Metric, Row, Standing, Withdrawn, cited, rounded
 from .command import filling_command, reproducing_command
 from .describe import describe
 from .entry import BoardKey, Entry, current_entries, distinct_labels
@@ -15,6 +15,7 @@ from .pairs import judge_entries
 from .reported import against_the_best, best_first, reported_tables, set_against
 from .row_file import thinned
 from .summary import board_metrics
+from .works import full_references
 
 PER_UNIT = {"started", "seconds", "peak_memory", "peak_gpu_memory"}
 
@@ -79,6 +80,10 @@ def assemble(
         if rows
         else None,
         reported_notes={table.label: table.note for table in tables if table.note},
+        references=full_references(
+            (cited(row.citation, row.source) for row in reported),
+            installed().tasks.plugins.get(key.task),
+        ),
         command=filling_command(key, record),
     )
 

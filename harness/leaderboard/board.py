@@ -189,6 +189,7 @@ class Board(Frozen):
     reported: list[Reported]
     literature_best: LiteratureBest | None = None
     reported_notes: dict[str, str]  # by source
+    references: dict[str, str] = {}  # noqa: RUF012  # in full, by the words that `reported` uses
     command: str  # adds a row
 
     @property

@@ -3,8 +3,8 @@
 import re
 
 from ..leaderboard.entry import Entry
+from ..leaderboard.plugin_files import plugin_file
 from ..registry import installed
-from .plugin_files import plugin_file
 
 ACRONYMS = {"uar", "f1", "auroc", "auprc", "ece", "ace", "nll", "mcc", "ccc", "rmse", "mae"}
 AVERAGES = {"macro", "weighted"}

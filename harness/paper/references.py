@@ -1,39 +1,13 @@
 """The works that a paper's folder cites, as BibTeX."""
 
 import re
-from collections.abc import Mapping
-from typing import NamedTuple
-
-from pydantic import TypeAdapter, ValidationError
 
 from ..digests import digest
-from ..errors import BenchError
 from ..leaderboard.formats.latex_text import escape
-from ..specs.base import Frozen, Name
-from .plugin_files import plugin_file
+from ..leaderboard.works import Work, mentions, works
 
-FILE = "references.toml"
 YEAR = re.compile(r"\b(19|20)\d\d\b")
 VERBATIM = {"doi", "url"}
-
-
-class Work(Frozen):
-    """An entry of references.toml: its BibTeX type and fields."""
-
-    model_config = Frozen.model_config | {"extra": "allow"}
-
-    cited_as: tuple[str, ...] = ()  # the ways in which the plugin's citations name it
-    type: Name = "misc"
-
-    @property
-    def fields(self) -> dict[str, str]:
-        return {name: str(value) for name, value in (self.model_extra or {}).items()}
-
-
-class Mention(NamedTuple):
-    start: int
-    end: int
-    key: str
 
 
 class Bibliography:
@@ -47,17 +21,11 @@ class Bibliography:
 
         One that is not among them gets an entry that holds the citation's own words.
         """
-        known = _works(plugin)
-        mentions = sorted(
-            Mention(*found.span(), key)
-            for key, work in known.items()
-            for words in work.cited_as
-            if (found := re.search(rf"(?<!\w){re.escape(words)}(?!\w)", citation))
-        )
+        known, named = works(plugin), mentions(citation, plugin)
         year = YEAR.search(citation)
-        keys = list(dict.fromkeys(mention.key for mention in mentions))
+        keys = list(dict.fromkeys(mention.key for mention in named))
         self.works |= {key: known[key] for key in keys}
-        if citation and (not mentions or (year and year.end() <= mentions[0].start)):
+        if citation and (not named or (year and year.end() <= named[0].start)):
             key = f"work_{digest(citation)[:6]}"
             keys.insert(0, self.add(key, key=citation, note=citation.rstrip(".")))
         return keys
@@ -73,15 +41,6 @@ class Bibliography:
 
     def bibtex(self) -> str:
         return "\n".join(_entry(key, work) for key, work in sorted(self.works.items()))
-
-
-def _works(plugin: str | None) -> Mapping[str, Work]:
-    try:
-        return TypeAdapter(dict[Name, Work]).validate_python(plugin_file(plugin, FILE))
-    except ValidationError as error:
-        cause = error.errors()[0]
-        where = ".".join(map(str, cause["loc"]))
-        raise BenchError(f"{FILE} of {plugin}: {where}: {cause['msg']}") from error
 
 
 def _entry(key: str, work: Work) -> str:

@@ -52,7 +52,7 @@ def board_page(board: Board, boards: Sequence[Board] = ()) -> str:
         for step in steps(board):
             parts += [f"**{escape(step.title)}.** {escape(step.text)}", _code(step.commands)]
     if cited := sources(board):
-        parts += ["## Sources", _bullets(map(escape, cited))]
+        parts += ["## Sources", _terms(cited)]
     if board.history:
         parts += _section(history(board))
     return "\n\n".join(filter(None, parts)) + "\n"
@@ -117,7 +117,7 @@ def _table(table: TextTable) -> str:
 
 
 def _terms(terms: Mapping[str, str]) -> str:
-    return _bullets(escape(f"{term}: {meaning}.") for term, meaning in terms.items())
+    return _bullets(escape(f"{term}: {meaning.rstrip('.')}.") for term, meaning in terms.items())
 
 
 def _bullets(lines: Iterable[str]) -> str:

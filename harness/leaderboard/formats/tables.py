@@ -226,9 +226,12 @@ def reported(board: Board, room: int) -> TextTable:
 
 def with_all_reported(boards: Sequence[Board]) -> Board:
     """The first of some boards of one task, with the reported results of them all."""
-    notes = {source: note for board in boards for source, note in board.reported_notes.items()}
-    results = [row for board in boards for row in board.reported]
-    return boards[0].model_copy(update={"reported": results, "reported_notes": notes})
+    merged = {
+        "reported": [row for board in boards for row in board.reported],
+        "reported_notes": dict(item for board in boards for item in board.reported_notes.items()),
+        "references": dict(item for board in boards for item in board.references.items()),
+    }
+    return boards[0].model_copy(update=merged)
 
 
 def rerun_notes(board: Board) -> list[str]:
@@ -246,9 +249,10 @@ def reported_metrics(board: Board) -> list[str]:
     return sorted(counts, key=lambda name: (name != board.main_metric, ":" in name, -counts[name]))
 
 
-def sources(board: Board) -> list[str]:
-    """Full citations: of the corpora, then of the works whose figures the board shows."""
-    return [corpus.citation for corpus in board.corpora if corpus.citation]
+def sources(board: Board) -> dict[str, str]:
+    """Full citations, by what they are of: the corpora, then the works whose figures are shown."""
+    corpora = {f"The data of {each.task}": each.citation for each in board.corpora if each.citation}
+    return corpora | dict(sorted(board.references.items()))
 
 
 def source(row: Reported) -> str:

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 
 from ...registry import installed
 from ...results.statistics.overall import MeanRank
-from ..board import Board, Reported, Row
+from ..board import Board, Reported, Row, cited
 from ..formats.protocols import in_order
 from ..overall import Overall, Ranking
+from ..works import full_references
 
 
 @dataclass
@@ -26,6 +27,17 @@ class IndexedModel:
     @property
     def labels(self) -> list[str]:
         return list(dict.fromkeys(row.label for _, row in self.rows))
+
+    @property
+    def references(self) -> dict[str, str]:
+        """In full: its own source, and those of its reported figures."""
+        own = full_references([self.citation], installed().models.plugins.get(self.name))
+        return own | {
+            words: reference
+            for board, theirs in self.reported
+            for words, reference in board.references.items()
+            if words in cited(theirs.citation, theirs.source)
+        }
 
     def mean_ranks(self, overalls: Sequence[Overall]) -> list[tuple[Overall, Ranking, MeanRank]]:
         return [

@@ -87,3 +87,13 @@ def test_every_blank_board_gives_its_data_and_one_model_that_fits():
             assert not model.incompatibility(task)
     (adress,) = (board for board in boards if board.task == "adress")
     assert "cannot download" in why_empty(adress)
+
+
+def test_the_sources_are_cited_in_full():
+    (board,) = blank_boards([], "bonn_a_e")
+    assert board.references["Ilias 2024"] == (
+        "Loukas Ilias 2024. Machine Learning Methods for Recognizing Brain Disorders. "
+        "PhD thesis, National Technical University of Athens."
+    )
+    for row in board.reported:
+        assert not row.citation or any(map(row.citation.startswith, board.references))

@@ -216,6 +216,7 @@ def test_a_board_opens_with_its_answer_and_leads_to_the_protocol_to_trust(page, 
     assert "17.00 points behind the literature's best, 97.00" in page.find("#answer").text
     assert 'Trust "strict"' in page.find("#protocols").text
     assert "Andrzejak, Lehnertz" in page.find("#sources").text
+    assert "Methods for Recognizing Brain Disorders" in page.find("#sources").text
     assert page.each("#reported td a") == ["70.00"]  # our rerun, which is not the best row
 
     page.follow("strict")

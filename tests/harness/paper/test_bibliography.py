@@ -1,8 +1,8 @@
 import pytest
 
 from harness.leaderboard.board import cited
+from harness.leaderboard.plugin_files import plugin_file
 from harness.leaderboard.reported import reported_tables
-from harness.paper.plugin_files import plugin_file
 from harness.paper.references import Bibliography
 from harness.registry import built_in
 

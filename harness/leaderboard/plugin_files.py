@@ -1,4 +1,4 @@
-"""The TOML files that a plugin may keep at the top of its package, for papers."""
+"""The TOML files that a plugin may keep at the top of its package."""
 
 import tomllib
 from collections.abc import Mapping
