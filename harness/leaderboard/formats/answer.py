@@ -60,9 +60,10 @@ def literature_line(board: Board) -> str:
     lead = metric(board, main).sign * (best.ours - best.theirs)
     place = f"{_points(board, lead)} {'ahead of' if lead > 0 else 'behind'}"
     return (
-        f"The best row is {'level with' if ours == theirs else place} the literature's best, "
-        f"{theirs} ({best.name}; {best.source}). That figure is {best.position} the interval of "
-        f"the best row ({ours}{' by fold' * best.by_fold}, {interval_text(board, best.interval)})"
+        f"The best row is {'level with' if ours == theirs else place} the literature's best "
+        f"comparable figure, {theirs} ({best.name}; {best.source}). That figure is "
+        f"{best.position} the interval of the best row "
+        f"({ours}{' by fold' * best.by_fold}, {interval_text(board, best.interval)})"
         f"{', so the gap may be chance' * (best.position == 'inside' and ours != theirs)}."
     )
 

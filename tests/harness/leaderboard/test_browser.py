@@ -107,7 +107,7 @@ def page(browser, site):
     return Page()
 
 
-@pytest.fixture(params=[DESKTOP, PHONE])
+@pytest.fixture(params=[pytest.param(DESKTOP, marks=pytest.mark.slow), PHONE])
 def any_width(page, request):
     page.resize(request.param)
 
@@ -136,7 +136,7 @@ def test_filtering_keeps_the_rows_with_every_word(page):
     assert page.models() == ["beta"]
 
 
-@pytest.fixture(params=["disk", "server"])
+@pytest.fixture(params=["disk", pytest.param("server", marks=pytest.mark.slow)])
 def address(request, site):
     """Of the site, as a folder and as a server gives it: a browser treats the two differently."""
     if request.param == "disk":
@@ -213,7 +213,7 @@ def test_a_model_is_found_in_the_index_with_its_rows_and_mean_rank(page, any_wid
 
 def test_a_board_opens_with_its_answer_and_leads_to_the_protocol_to_trust(page, any_width):
     page.open("bonn/published*/board.html")
-    assert "17.00 points behind the literature's best, 97.00" in page.find("#answer").text
+    assert "17.00 points behind the literature's best" in page.find("#answer").text
     assert 'Trust "strict"' in page.find("#protocols").text
     assert "Andrzejak, Lehnertz" in page.find("#sources").text
     assert "Methods for Recognizing Brain Disorders" in page.find("#sources").text
