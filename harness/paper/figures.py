@@ -35,7 +35,7 @@ DPI = 300
 
 def figure_files(selection: Selection) -> dict[str, bytes]:
     """Each plot as PDF and PNG, and figures.tex."""
-    board, files = selection.board, {}
+    board, files = selection.board, dict[str, bytes]()
     with rc_context(STYLE):
         drawn = list(plots(_in_the_font(selection)))
         for name, figure, _ in drawn:

@@ -143,10 +143,11 @@ def _reliability(selection: Selection) -> Plot | None:
 
 
 def _draw_bins(axes: Axes, row: Row, style: dict[str, Any]) -> None:
-    counts, *points = np.array([[b.count, b.confidence, b.accuracy] for b in row.reliability]).T
-    axes.plot(*points, linewidth=0.8, **style)
+    bins = [[each.count, each.confidence, each.accuracy] for each in row.reliability]
+    counts, x, y = np.array(bins).T
+    axes.plot(x, y, linewidth=0.8, **style)
     sizes = 4 + 150 * counts / (row.n_scored * row.seeds)
-    axes.scatter(*points, s=sizes, color=style["color"], alpha=0.7, linewidths=0, clip_on=False)
+    axes.scatter(x, y, s=sizes, color=style["color"], alpha=0.7, linewidths=0, clip_on=False)
 
 
 def _confusion(selection: Selection) -> Plot:
@@ -190,10 +191,10 @@ def _confusion(selection: Selection) -> Plot:
 
 def _percent(share: float, n_classes: int) -> str:
     """Rounding never hides an error, or the only hit."""
+    if share in (0, 100):
+        return f"{share:.0f}"
     text = f"{share:.{1 if n_classes <= 3 else 0}f}"
-    if float(text) in (0, 100):
-        return {0: "0", 100: "100"}.get(share, "<1" if share < 1 else ">99")
-    return text
+    return {0.0: "<1", 100.0: ">99"}.get(float(text), text)
 
 
 def _predicted(selection: Selection) -> Plot | None:

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from .latex_text import breakable, width
 
 # In em and in lines of \footnotesize, at 10, 11 or 12 pt, whichever holds the fewest.
-TEXT_WIDTH, PAGE_LINES = 38, 40
+TEXT_WIDTH, PAGE_LINES = 38, 42
 NARROWEST_NAME, WIDEST_HEADER, GAP = 10, 6, 0.8
 MARKS = 2  # the room that a name's superscripts take
-BOLD = 1.17  # how much wider bold type is
+BOLD, CAPTION = 1.17, 1.25  # how much larger their type is
 RAGGED = 1.2  # how many more lines wrapped text takes than its width alone would
 
 
@@ -33,7 +33,7 @@ def floats(caption: str, lines: Sequence[TableLine], notes: Sequence[str], label
     tables = [
         (headers, page)
         for headers in column_groups(lines)
-        for page in _pages(_with_any(headers, lines), headers, [caption, caption, *notes])
+        for page in _pages(_with_any(headers, lines), headers, caption, notes)
     ]
     return "".join(
         _float(caption + " Continued." * (number > 0), *table, notes, label * (number == 0))
@@ -73,20 +73,27 @@ def _name_width(line: TableLine) -> float:
 
 
 def _pages(
-    lines: Sequence[TableLine], headers: Sequence[str], prose: Sequence[str]
+    lines: Sequence[TableLine], headers: Sequence[str], caption: str, notes: Sequence[str]
 ) -> Iterator[list[TableLine]]:
     room = TEXT_WIDTH - _numbers_width(headers, lines)
+    top = CAPTION * _height(CAPTION * width(caption), TEXT_WIDTH)
+    top += max(_height(width(header), WIDEST_HEADER) for header in headers)
     page: list[TableLine] = []
     for line in lines:
         longer = [*page, line]
         remarks = {each.remark for each in longer}
-        height = ceil(RAGGED * sum(map(width, [*prose, *remarks])) / TEXT_WIDTH)
-        height += sum(ceil(_name_width(each) / room) for each in longer)
+        height = top + sum(_height(_name_width(each), room) for each in longer)
+        height += _height(sum(map(width, [*notes, *remarks])), TEXT_WIDTH)
         if page and (height > PAGE_LINES or len(remarks) > len(ascii_lowercase)):
             yield page
             longer = [line]
         page = longer
     yield page
+
+
+def _height(length: float, room: float) -> int:
+    """In lines."""
+    return 1 if length <= room else ceil(RAGGED * length / room)
 
 
 def _float(

@@ -24,7 +24,7 @@ NAMES = [
 def awkward_tables():
     cells = {"中文" * 9: "-1234567.890 ± 12345.678", "W" * 40: "1", "f1": "100.00", "β": "0.5"}
     lines = [
-        TableLine(name, cells, r"\ddagger", remark=name, bold="f1", section="Part")
+        TableLine(name, cells, r"\ddagger", remark=name[:20], bold="f1", section="Part")
         for name in NAMES
     ]
     (board,) = local_boards([run("a", name=NAMES[0]), run("b", 0.7, name=NAMES[1])])
