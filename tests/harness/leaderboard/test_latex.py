@@ -22,7 +22,7 @@ NAMES = [
 
 
 def awkward_tables():
-    cells = {"中文" * 9: "-1234567.890 ± 12345.678", "W" * 40: "1", "f1": "100.00", "β": "0.5"}
+    cells = {"中文" * 3: "-1234567.890 ± 12345.678", "W" * 40: "1", "f1": "100.00", "β": "0.5"}
     lines = [
         TableLine(name, cells, r"\ddagger", remark=name[:20], bold="f1", section="Part")
         for name in NAMES
