@@ -153,7 +153,8 @@ def _draw_bins(axes: Axes, row: Row, style: dict[str, Any]) -> None:
 def _confusion(selection: Selection) -> Plot:
     rows, classes = selection.board.rows[:MOST_ROWS], selection.board.target.classes
     labels = [fill(name, 18) for name in classes]
-    figure, panels = _panels(selection, rows, across=3 if len(classes) <= 3 else 2)
+    is_small = len(classes) <= 3 and max(map(len, classes)) <= 12
+    figure, panels = _panels(selection, rows, across=3 if is_small else 2)
     for axes, row in zip(panels, rows, strict=True):
         counts = np.array(row.confusion)
         sizes = counts.sum(axis=1)
@@ -251,7 +252,7 @@ def _panels(selection: Selection, rows: Sequence[Row], across: int) -> tuple[Fig
     down = ceil(len(rows) / across)
     across = ceil(len(rows) / down)
     width = PAGE if across > 1 else COLUMN
-    titles = [fill(selection.name(row), 54 // max(across, 2)) for row in rows]
+    titles = [fill(selection.name(row), 48 // max(across, 2)) for row in rows]
     title = TEXT_LINE * max(each.count("\n") + 2 for each in titles)
     height = 0.8 + down * (title + (width - 1.1) / across)
     figure = Figure(figsize=(width, height), layout="constrained")

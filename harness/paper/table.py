@@ -6,7 +6,7 @@ from decimal import Decimal
 from ..errors import unknown
 from ..io.synthetic import marked
 from ..leaderboard.board import Board, Figure, Reported, Row, cited
-from ..leaderboard.formats.latex import legend, ranked_line
+from ..leaderboard.formats.latex import legend, ranked_line, seed_counts
 from ..leaderboard.formats.latex_table import TableLine, column_groups, floats
 from ..leaderboard.formats.tables import interval_text, metric, number, ranked_metrics
 from ..registry import installed
@@ -79,7 +79,8 @@ def _their_line(
         keys, source = keys[:1], f"As quoted in {row.source}"
     remark = ". ".join(filter(None, [source, row.note]))
     cells = _their_cells(board, row, others)
-    return TableLine(row.name, cells, remark=remark, cites=keys, section=LITERATURE)
+    section = LITERATURE + f" {NOT_COMPARABLE}" * row.source.endswith(NOT_COMPARABLE)
+    return TableLine(row.name, cells, remark=remark, cites=keys, section=section)
 
 
 def _our_cells(board: Board, row: Row, others: Sequence[str], *, by_fold: bool) -> dict[str, str]:
@@ -132,13 +133,12 @@ def _caption(selection: Selection) -> str:
 
 
 def _notes(board: Board, reported: Sequence[Reported], *, has_folds: bool) -> list[str]:
-    main, counts = board.main_metric, sorted({row.seeds for row in board.rows})
-    seeds = " or ".join(map(str, counts))
-    spread = f"Means over {seeds} seeds, ± the standard deviation where seeds differ."
+    main = board.main_metric
+    spread = ", ± the standard deviation where seeds differ" * any(r.seeds > 1 for r in board.rows)
     sources = dict.fromkeys(row.source for row in reported)
     return [
         *([f"{_header(main)} is in percent."] if metric(board, main).percent else []),
-        "Each row is of one seed." if counts == [1] else spread,
+        f"Means over {seed_counts(board)}{spread}.",
         *legend(board),
         *[BY_FOLD_MEANS] * has_folds,
         *(f"{each}: {note}" for each in sources if (note := board.reported_notes.get(each))),

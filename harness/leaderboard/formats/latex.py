@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from ...errors import plural
 from ..board import Board, Row, cited
 from .latex_table import TableLine, floats
 from .tables import (
@@ -21,6 +22,7 @@ MEANINGS = {
     "tied": "† Not separated from the best (Holm, α = 0.05), which does not make them equal.",
     "untested": "‡ No verdict against the best.",
 }
+BY_SAMPLE = "By sample: the main metric, with each sample scored alone."
 REPORTED_METRICS = 3
 
 
@@ -42,16 +44,22 @@ def legend(board: Board) -> list[str]:
     notes = [
         "Bold: the best score.",
         *(meaning for standing, meaning in MEANINGS.items() if standing in standings),
-        BY_PERSON if any(row.by_sample for row in board.rows) else "",
+        f"{BY_PERSON} {BY_SAMPLE}" if any(row.by_sample for row in board.rows) else "",
         home_line(board),
     ]
     return list(filter(None, notes))
 
 
+def seed_counts(board: Board) -> str:
+    """Such as "1 or 5 seeds"."""
+    *fewer, most = sorted({row.seeds for row in board.rows})
+    return " or ".join([*map(str, fewer), plural(most, "seed")])
+
+
 def _ranking(board: Board) -> str:
     main, *others = ranked_metrics(board)
     lines = [ranked_line(row, row.label, _cells(board, row, others)) for row in board.rows]
-    spread = f"Mean over seeds, and for {main} the standard deviation."
+    spread = f"Means over {seed_counts(board)}. With several, {main} has ± the standard deviation."
     return floats(f"{title(board)}. Revision {board.revision}.", lines, [spread, *legend(board)])
 
 
@@ -66,7 +74,6 @@ def _cells(board: Board, row: Row, others: Sequence[str]) -> dict[str, str]:
         AT_HOME: score_text(board, main, row.home.score if row.home else None),
         "by sample": score_text(board, main, row.by_sample),
         **{name: mean(name) for name in others},
-        "seeds": str(row.seeds),
     }
 
 

@@ -76,7 +76,7 @@ def breakable(text: str, room: float) -> str:
     def broken(word: str) -> str:
         if width(word) <= room:
             return _spelt(word)
-        parts = re.findall(r".+?(?:[-_/.,:=\]]+|$)", word)
+        parts = re.findall(r".+?(?:[-_/,:=\]]+|$)", word)
         pieces = (piece for part in parts for piece in ([part] if width(part) <= room else part))
         return BREAK.join(map(_spelt, pieces))
 

@@ -78,7 +78,7 @@ def test_the_csv_holds_fractions(board):
 def test_latex_runs_no_command_of_a_name(board):
     table = latex.board_table(board)
     assert r"\textbf{90.00 $\pm$ 0.00}" in table
-    assert r"b$^\dagger$" in table
+    assert r"b$^{\dagger}$" in table
     body = table.partition("\n")[2]
     assert r"\input" not in body
     bare = re.sub(r"\\[^a-z]", "", body)

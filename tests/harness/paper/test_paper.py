@@ -138,6 +138,11 @@ def test_a_mean_over_folds_from_the_literature_stands_under_ours():
     assert len(cells(of(run("eeg_cnn13", identity=BONN)), reported=0)) == 1
 
 
+def test_a_figure_from_another_protocol_is_set_apart():
+    text = results_table(of(run("a", identity={"task": "ds004504"})), [], 5, Bibliography())
+    assert re.search(r"Reported in the literature \(not comparable\).*\n.*DICE-net", text)
+
+
 def test_a_figure_that_was_printed_as_a_fraction_is_shown_as_a_percentage():
     selection = of(run("a", identity=BONN))
     figure = {"printed": "0.970 ± 0.02", "value": 0.97}
