@@ -12,6 +12,7 @@ from .tables import (
     interval_text,
     ranked_metrics,
     remarks,
+    reported,
     reported_metrics,
     score_text,
     title,
@@ -78,12 +79,8 @@ def _cells(board: Board, row: Row, others: Sequence[str]) -> dict[str, str]:
 
 
 def _reported(board: Board) -> str:
-    """With the commonest metrics, and any other without which a row would have no score."""
     every = reported_metrics(board)
-    names = every[:REPORTED_METRICS]
-    for row in board.reported:
-        if row.scores.keys().isdisjoint(names):
-            names += [name for name in every if name in row.scores][:1]
+    names = [name for name in reported(board, REPORTED_METRICS).headers if name in every]
     lines = [
         TableLine(
             row.name,
