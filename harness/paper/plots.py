@@ -143,16 +143,18 @@ def _reliability(selection: Selection) -> Plot | None:
 
 
 def _draw_bins(axes: Axes, row: Row, style: dict[str, Any]) -> None:
-    counts, *points = np.array([[b.count, b.confidence, b.accuracy] for b in row.reliability]).T
-    axes.plot(*points, linewidth=0.8, **style)
+    bins = [[each.count, each.confidence, each.accuracy] for each in row.reliability]
+    counts, x, y = np.array(bins).T
+    axes.plot(x, y, linewidth=0.8, **style)
     sizes = 4 + 150 * counts / (row.n_scored * row.seeds)
-    axes.scatter(*points, s=sizes, color=style["color"], alpha=0.7, linewidths=0, clip_on=False)
+    axes.scatter(x, y, s=sizes, color=style["color"], alpha=0.7, linewidths=0, clip_on=False)
 
 
 def _confusion(selection: Selection) -> Plot:
     rows, classes = selection.board.rows[:MOST_ROWS], selection.board.target.classes
     labels = [fill(name, 18) for name in classes]
-    figure, panels = _panels(selection, rows, across=3 if len(classes) <= 3 else 2)
+    is_small = len(classes) <= 3 and max(map(len, classes)) <= 12
+    figure, panels = _panels(selection, rows, across=3 if is_small else 2)
     for axes, row in zip(panels, rows, strict=True):
         counts = np.array(row.confusion)
         sizes = counts.sum(axis=1)
@@ -190,10 +192,10 @@ def _confusion(selection: Selection) -> Plot:
 
 def _percent(share: float, n_classes: int) -> str:
     """Rounding never hides an error, or the only hit."""
+    if share in (0, 100):
+        return f"{share:.0f}"
     text = f"{share:.{1 if n_classes <= 3 else 0}f}"
-    if float(text) in (0, 100):
-        return {0: "0", 100: "100"}.get(share, "<1" if share < 1 else ">99")
-    return text
+    return {0.0: "<1", 100.0: ">99"}.get(float(text), text)
 
 
 def _predicted(selection: Selection) -> Plot | None:
@@ -250,7 +252,7 @@ def _panels(selection: Selection, rows: Sequence[Row], across: int) -> tuple[Fig
     down = ceil(len(rows) / across)
     across = ceil(len(rows) / down)
     width = PAGE if across > 1 else COLUMN
-    titles = [fill(selection.name(row), 54 // max(across, 2)) for row in rows]
+    titles = [fill(selection.name(row), 48 // max(across, 2)) for row in rows]
     title = TEXT_LINE * max(each.count("\n") + 2 for each in titles)
     height = 0.8 + down * (title + (width - 1.1) / across)
     figure = Figure(figsize=(width, height), layout="constrained")
