@@ -67,7 +67,8 @@ def _intervals(selection: Selection) -> Plot:
     if best := board.literature_best:
         axes.axvline(scale * best.theirs, color=COLOURS[1], linestyle="--", linewidth=0.8)
         caption += (
-            f" Dashed: the literature's best, {number(board, main, best.theirs)}"
+            " Dashed: the best comparable figure that bench lists from the literature, "
+            f"{number(board, main, best.theirs)}"
             f"{', a mean over folds' * best.by_fold} ({best.name}; {best.source})."
         )
     axes.set(ylim=(heights.sum(), 0), xlabel=capitalised(metric_name(main)) + " (%)" * (scale > 1))

@@ -1,6 +1,7 @@
 """What the installed plugins say of a stored run, where they still describe it."""
 
 from ..data.manifest.split import GIVEN, K_FOLD, STRICT
+from ..leaderboard.board import Board
 from ..leaderboard.entry import Entry, from_manifest
 from ..leaderboard.verify import changes
 from ..registry import installed
@@ -41,9 +42,14 @@ def protocol_summary(record: RunRecord) -> str:
     return protocol.summary if (protocol := _protocol_of(record)) else ""
 
 
-def leak_warnings(record: RunRecord) -> list[str]:
-    protocol = _protocol_of(record)
-    return [MAY_LEAK] if protocol and not protocol.grouped else []
+def protocol_warnings(board: Board) -> list[str]:
+    outdated = f"The protocol is now at version {board.newer_version}."
+    return [MAY_LEAK] * board.leaks + [outdated] * bool(board.newer_version)
+
+
+def seed_warnings(entry: Entry) -> list[str]:
+    is_unmeasured = len(entry.run.seeds) == 1 and not entry.record.deterministic
+    return ["one seed, so the interval covers the test set alone"] * is_unmeasured
 
 
 def _protocol_of(record: RunRecord) -> Protocol | None:

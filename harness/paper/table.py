@@ -14,7 +14,7 @@ from ..results.scores import Score
 from .names import capitalised, metric_name
 from .references import Bibliography
 from .selection import Selection
-from .sources import data_title, leak_warnings, protocol_summary
+from .sources import data_title, protocol_summary, protocol_warnings, seed_warnings
 
 BY_FOLD = "By fold"
 BY_FOLD_MEANS = (
@@ -42,7 +42,7 @@ def results_table(
         reported = _choose_reported(board, others, n_reported)
     lines = _lines(selection, reported, others, bibliography)
     notes = _notes(board, reported, has_folds=any(line.cells[BY_FOLD] for line in lines))
-    notes = [*leak_warnings(selection.best.record), *notes]
+    notes = [*protocol_warnings(board), *notes]
     return "% Needs \\usepackage{booktabs}.\n" + floats(
         _caption(selection), lines, notes, f"tab:{board.task}"
     )
@@ -64,7 +64,12 @@ def _lines(
     board = selection.board
     by_fold = any(row.by_fold and board.main_metric in row.scores for row in reported)
     ours = [
-        ranked_line(row, selection.name(row), _our_cells(board, row, others, by_fold=by_fold))
+        ranked_line(
+            row,
+            selection.name(row),
+            _our_cells(board, row, others, by_fold=by_fold),
+            seed_warnings(selection.entries[row.id]),
+        )
         for row in board.rows
     ]
     return ours + [_their_line(board, row, others, bibliography) for row in reported]

@@ -31,6 +31,7 @@ def second_line(board: Board) -> str:
         return ""
     pair = board.against_best()[second.id]
     line = f"The next, {second.label}, is {_points(board, pair.difference)} behind"
+    line += f" {board.rows[0].label}" * (len(board.winners) > 1)  # the verdict is of that pair
     if pair.no_verdict:
         line += f", with no verdict: {pair.no_verdict}."
     else:
@@ -61,8 +62,8 @@ def literature_line(board: Board) -> str:
     place = f"{_points(board, lead)} {'ahead of' if lead > 0 else 'behind'}"
     return (
         f"The best row is {'level with' if ours == theirs else place} the literature's best "
-        f"comparable figure, {theirs} ({best.name}; {best.source}). That figure is "
-        f"{best.position} the interval of the best row "
+        f"comparable figure that bench lists, {theirs} ({best.name}; {best.source}). "
+        f"That figure is {best.position} the interval of the best row "
         f"({ours}{' by fold' * best.by_fold}, {interval_text(board, best.interval)})"
         f"{', so the gap may be chance' * (best.position == 'inside' and ours != theirs)}."
     )

@@ -8,7 +8,7 @@ from ...leaderboard.board import Row
 from ...registry import installed
 from ...results.statistics.chance import NOT_ABOVE
 from ..selection import Selection
-from ..sources import leak_warnings, model_of
+from ..sources import model_of, protocol_warnings, seed_warnings
 from .data import groups_in_several_folds
 from .wording import all_of
 
@@ -20,14 +20,12 @@ def caveats(selection: Selection) -> Iterator[str]:
             f"{total} models or variants are stored for these test samples, of which this shows "
             f"{len(board.rows)}. No test allows for that choice."
         )
-    yield from leak_warnings(selection.best.record)
+    yield from protocol_warnings(board)
     if count := groups_in_several_folds(selection.best.record):
         yield (
             f"{plural(count, 'group')} had samples in several folds, so models were tested on "
             "groups that they had been trained on."
         )
-    if board.newer_version:
-        yield f"The protocol is now at version {board.newer_version}."
     rows_with = defaultdict(list)
     for row in board.rows:
         for caveat in _of_row(selection, row):
@@ -45,8 +43,7 @@ def _of_row(selection: Selection, row: Row) -> Iterator[str]:
     yield from row.labels
     if row.chance and row.chance.not_above:
         yield NOT_ABOVE
-    if row.seeds == 1 and not entry.record.deterministic:
-        yield "one seed, so the interval covers the test set alone"
+    yield from seed_warnings(entry)
     if row.identity.profile == "cpu":
         yield "run in the cpu profile, which may have smaller backbones than the published model"
     if row.identity.folds != selection.best.record.identity.folds:

@@ -22,9 +22,8 @@ def model(selection: Selection, row: Row, bibliography: Bibliography) -> str:
     entry, identity = selection.entries[row.id], row.identity
     parts = [_heading(selection, row)]
     if kind := entry.record.external:
-        seeds = plural(row.seeds, "seed")
-        imported = f"Its {kind} were made elsewhere and imported, for {seeds}."
-        return " ".join([*parts, imported, "Nothing is recorded of how it was trained."])
+        imported = f"Its {kind} were made elsewhere and imported, so bench saw no training."
+        return " ".join([*parts, imported, paragraph(_training(entry.record, row.seeds))])
     which = f"{identity.model}, version {identity.version}, in the {identity.profile} profile"
     parts.append(escape(f"This is the model {which}."))
     if spec := model_of(entry):
@@ -32,7 +31,9 @@ def model(selection: Selection, row: Row, bibliography: Bibliography) -> str:
         if keys := bibliography.cite(spec.citation, installed().models.plugins.get(spec.name)):
             parts.append(citing(f"Source: {spec.citation.rstrip('.')}", keys) + ".")
         parts += ["It is a re-implementation."] * ("as described in" in spec.citation)
-    return " ".join([*parts, paragraph(_settings(entry.record, row.seeds))])
+    return " ".join(
+        [*parts, paragraph([*_settings(entry.record), *_training(entry.record, row.seeds)])]
+    )
 
 
 def parameters(selection: Selection, row: Row) -> str:
@@ -45,7 +46,7 @@ def _heading(selection: Selection, row: Row) -> str:
     return f"**{escape(selection.name(row))}.**"
 
 
-def _settings(record: RunRecord, seeds: int) -> Iterator[str]:
+def _settings(record: RunRecord) -> Iterator[str]:
     if record.identity.inputs:
         yield f"Its input was {all_of(record.identity.inputs)}."
     if record.floor:
@@ -56,6 +57,9 @@ def _settings(record: RunRecord, seeds: int) -> Iterator[str]:
         yield f"It used {all_of(record.backbones)}."
     if record.identity.transcripts:
         yield f"Its transcripts were {record.identity.transcripts}."
+
+
+def _training(record: RunRecord, seeds: int) -> Iterator[str]:
     if record.extra_training_data:
         yield f"It was also trained on {record.extra_training_data}."
     if record.tuning:

@@ -18,12 +18,18 @@ from ...results.statistics.evidence import MAX_BLOCKS
 from ...specs.metric import MetricSpec
 from ..names import metric_name
 from ..selection import Selection
+from .wording import all_of
 
 
 def statistics(selection: Selection) -> Iterator[list[str]]:
     """Paragraphs, on those tests alone that were made."""
     board, main = selection.board, installed().metrics[selection.board.main_metric]
-    pooled = ", after pooling its predictions of all folds" * (len(selection.best.run.folds) > 1)
+    has_folds, classifies = len(selection.best.run.folds) > 1, bool(board.target.classes)
+    pooled = ", after pooling its predictions of all folds" * has_folds
+    within = (
+        f"{'AUROC and MCC' if classifies else 'Correlations'} compare samples only within a fold, "
+        "unless a caveat says that the folds were ranked together."
+    )
     blocks = f", dealt into {MAX_BLOCKS} blocks" * (board.rows[0].n_groups > MAX_BLOCKS)
     interval = (
         "A model's 95% interval adds the variance over its seeds, if it has several, to that of a "
@@ -32,14 +38,20 @@ def statistics(selection: Selection) -> Iterator[list[str]]:
     yield [
         f'The main metric was {metric_name(main.name)}: "{main.summary}".',
         f"Each seed was scored alone{pooled}.",
+        within * has_folds,
         "We report the mean over seeds, and their standard deviation without Bessel's correction.",
         (interval + _shape(main)) * any(row.interval for row in board.rows),
     ]
     if tested := sum(pair.p_value is not None for pair in board.pairs):
+        has_steps = main.percent or (classifies and main.higher_is_better)  # as `Evidence` has it
+        variances = [
+            "a jackknife of the difference over the test groups",
+            "each model's variance over seeds",
+            *["an allowance of one more disagreement each way"] * has_steps,
+        ]
         yield [
-            "Models were compared by a two-sided paired t test that adds three variances: a "
-            "jackknife of the difference over the test groups, each model's variance over seeds, "
-            "and an allowance of one more disagreement each way.",
+            "Models were compared by a two-sided paired t test that adds these variances: "
+            f"{all_of(variances)}.",
             f"The p values have Holm's correction for {plural(tested, 'pair')} of the models "
             f"shown, and one below {ALPHA} separates two models.",
             "A difference's 95% interval is for its pair alone.",
@@ -68,8 +80,9 @@ def results(selection: Selection) -> Iterator[str]:
     if best := board.literature_best:
         theirs, ours = (number(board, board.main_metric, each) for each in (best.theirs, best.ours))
         yield (
-            f"The best figure that bench lists from the literature, {theirs} ({best.name}; "
-            f"{best.source}), is {best.position} the interval of {selection.name(board.rows[0])}: "
+            f"The best comparable figure that bench lists from the literature, {theirs} "
+            f"({best.name}; {best.source}), is {best.position} the interval of "
+            f"{selection.name(board.rows[0])}: "
             f"{ours}{' by fold' * best.by_fold}, {interval_text(board, best.interval)}."
         )
 
@@ -81,7 +94,8 @@ def _result(selection: Selection, row: Row) -> Iterator[str]:
     interval = f" (95% interval {interval_text(board, row.interval)})" * bool(row.interval)
     yield f"{selection.name(row)}: {metric_name(main)} {score}{interval}."
     if row.chance:
-        yield f"Against chance: {chance_text(board, row)}."
+        # An error that is "above chance" is below chance's number.
+        yield f"Against chance: {chance_text(board, row).replace('above', 'better than')}."
     if (pair := board.against_best().get(row.id)) and pair.no_verdict:
         yield f"There is no verdict against {best}: {pair.no_verdict}."
     elif pair:

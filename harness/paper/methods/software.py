@@ -21,8 +21,16 @@ TITLE = (
 def software(selection: Selection, bibliography: Bibliography) -> str:
     now = version(DISTRIBUTION)
     key = bibliography.add("bench", author=AUTHOR, title=TITLE, note=f"Version {now}")
-    scoring = citing(f"Bench {now}", [key]) + " computed all scores from stored predictions."
-    runs = [entry.run for entry in selection.entries.values() if not entry.record.external]
+    entries = selection.entries
+    withheld = [selection.names[id_] for id_, entry in entries.items() if entry.stored_summary]
+    source = "computed all scores from stored predictions."
+    if withheld:
+        source = (
+            f"took the published scores of {all_of(withheld)}, whose predictions are withheld. "
+            "It computed any others from stored predictions."
+        )
+    scoring = citing(f"Bench {now}", [key]) + " " + paragraph([source])
+    runs = [entry.run for entry in entries.values() if not entry.record.external]
     return f"{scoring} {paragraph(_provenance(runs))}" if runs else scoring
 
 

@@ -21,7 +21,7 @@ class MeanRank(Frozen):
     row: str
     mean_rank: float
     possible: Interval  # the best and the worst mean rank that the verdicts allow
-    behind_first: bool  # the verdicts leave it no mean rank as good as that of a first row
+    behind_first: bool  # the verdicts leave it no mean rank as good as that of any first row
     ranks: dict[str, float]  # by task; rows of equal score share the mean of their ranks
 
 
@@ -75,7 +75,7 @@ def mean_ranks(tasks: Mapping[str, TaskScores]) -> list[MeanRank]:
             row=row,
             mean_rank=means[row],
             possible=(mean(r.best for r in ranks[row]), mean(r.worst for r in ranks[row])),
-            behind_first=any(least_lag(row, leader) > 0 for leader in first),
+            behind_first=all(least_lag(row, leader) > 0 for leader in first),
             ranks={task: rank.by_score for task, rank in zip(tasks, ranks[row], strict=True)},
         )
         for row in sorted(rows, key=means.__getitem__)

@@ -36,7 +36,7 @@ def test_the_best_row_is_set_against_the_second(second, expected):
 def test_all_joint_winners_are_named_and_the_next_is_none_of_them():
     best, against = answer(board_of(*(run(name, 0.9) for name in "abc"), run("d", 0.5)))
     assert best == "a, b and c are joint best, with accuracy 90.00."
-    assert against.startswith("The next, d, ")
+    assert against.startswith("The next, d, is 40.00 points behind a, ")
 
 
 def test_a_floor_among_the_leaders_or_a_best_row_at_chance_is_pointed_out():

@@ -41,6 +41,14 @@ def test_a_corpus_counts_once_however_many_tasks_it_has():
     assert len(ranking.corpora) == 3
 
 
+def test_a_shared_lead_is_supported_only_if_it_is_for_all_who_share_it():
+    untested = runs("bonn", {"b": 0.95}, deterministic=False)
+    (ranking,) = overall(runs("bonn", {"a": 0.95, "c": 0.4}), untested).rankings
+    assert lead(ranking.ranks) == (
+        "a and b share the best mean rank. These data support the lead over no other."
+    )
+
+
 def test_leaky_protocols_floors_and_boards_that_a_floor_leads_do_not_count():
     found = overall(
         runs("bonn", {"a": 0.9, "shortcut": 0.85, "b": 0.8}),

@@ -180,6 +180,40 @@ def test_a_protocol_that_may_leak_is_marked_in_the_table_and_the_methods():
             assert ("the scores may be too high" in text) == is_marked
 
 
+def test_a_row_of_an_older_version_of_a_leaky_protocol_is_marked_as_both():
+    selection = of(run("a", seeds=1, identity=BONN | {"protocol_version": 0}))
+    for text in (results_table(selection, [], 0, Bibliography()), prose(selection)):
+        assert "the scores may be too high" in text
+        assert "The protocol is now at version 1." in text
+
+
+def test_the_table_says_which_row_has_one_seed():
+    selection = of(run("a", 0.9, seeds=1), run("b", 0.8, seeds=1, deterministic=True))
+    text = results_table(selection, [], 0, Bibliography())
+    assert "raggedright a$^{a}$ &" in text
+    assert r"raggedright b$^{\ddagger}$ &" in text
+    assert "$^a$one seed, so the interval covers the test set alone." in text
+
+
+def test_the_methods_of_an_error_say_better_than_chance_and_claim_no_allowance():
+    errors = prose(of(run("a", 0.9, main_metric="brier"), run("b", 0.6, main_metric="brier")))
+    assert "Against chance: better than 0." in errors
+    assert "paired t test" in errors
+    assert "disagreement" not in errors
+    assert "disagreement" in prose(of(run("a", 0.9), run("b", 0.6)))
+
+
+def test_the_methods_say_that_auroc_is_not_pooled_over_folds():
+    assert "AUROC and MCC compare samples only within a fold" in prose(of(run("a")))
+    assert "within a fold" not in prose(of(run("a", folds=1)))
+
+
+def test_the_methods_keep_what_was_declared_of_an_imported_row():
+    declared = {"extra_training_data": "Pitt", "deterministic": True}
+    text = prose(of(run("a", seeds=1, external="labels", **declared)))
+    assert "also trained on Pitt. Its scores are of 1 seed. It is declared deterministic." in text
+
+
 def test_a_name_stays_text_and_no_sample_is_named():
     text = prose(of(run("a", name=HOSTILE, overrides={"prompt": HOSTILE})))
     assert f"We changed the preset with prompt={HOSTILE}." in text
@@ -214,6 +248,7 @@ def test_a_published_row_without_predictions_has_the_plots_that_its_scores_allow
     selection = select([], [], [Ledger(Path(), [], [], [withheld])], None)
     assert [plot.name for plot in plots(selection)] == ["intervals", "reliability", "confusion"]
     assert "There were 2 folds." in prose(selection)
+    assert "took the published scores of a, whose predictions are withheld" in prose(selection)
 
 
 def test_an_external_pair_names_both_corpora_and_its_score_at_home():
