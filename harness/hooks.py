@@ -1,6 +1,7 @@
 """The pluggy hooks. A plugin is a module in the `bench.plugins` entry point group."""
 
 from collections.abc import Iterable
+from pathlib import Path
 
 import pluggy
 
@@ -44,6 +45,12 @@ def bench_comparisons() -> Iterable[ComparisonSpec]:
 @hookspec
 def bench_lexicons() -> Iterable[LexiconSpec]:
     """The lexicons that this plugin adds to `bench analyze`."""
+    raise NotImplementedError
+
+
+@hookspec
+def bench_claims() -> Iterable[Path]:
+    """The TOML files of the claims that this plugin adds to `bench claims`."""
     raise NotImplementedError
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from fnmatch import fnmatchcase
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
+from pathlib import Path
 from pkgutil import resolve_name
 from typing import Generic, NamedTuple, TypeVar
 
@@ -103,6 +104,7 @@ class Registry:
         self.metrics = Catalogue("metric", MetricSpec)
         self.comparisons = Catalogue("comparison", ComparisonSpec)
         self.lexicons = Catalogue("lexicon", LexiconSpec)
+        self.claim_files: list[Path] = []  # read only by the commands that need them
         self.problems: list[str] = []
         for plugin in plugins:
             self.load(plugin)
@@ -121,12 +123,14 @@ class Registry:
         """Add all that the module `plugin` offers or, if it is broken, none of it."""
         try:
             offers = self._call_hooks(plugin)
+            claim_files = list(map(Path, offers["claims"]))
         except (Exception, SystemExit) as error:
             self.problems.append(f"plugin {plugin} is broken: {type(error).__name__}: {error}")
             return
         for kind, catalogue in self.catalogues.items():
             for spec in offers[kind]:
                 self._add(catalogue, spec, plugin)
+        self.claim_files += claim_files
         for module in offers["modules"]:
             self.load(module)
 
@@ -138,7 +142,7 @@ class Registry:
         manager.check_pending()
         return {
             kind: [item for answer in getattr(manager.hook, f"bench_{kind}")() for item in answer]
-            for kind in [*self.catalogues, "modules"]
+            for kind in [*self.catalogues, "claims", "modules"]
         }
 
     def _add(self, catalogue: Catalogue[S], spec: object, plugin: str) -> None:

@@ -18,6 +18,7 @@ COMMANDS = {
     "run": "run models on tasks",
     "tune": "search a model's parameters within each fold, for one tuned row",
     "compare": "test whether models differ on a task",
+    "claims": "say which of the papers' claims the published rows bear out",
     "predictions": "print a run's predictions under your own ids, by sample or by person",
     "analyze": "analyse a task's language, and its scores by gender and age",
     "leaderboard": "show, publish, rebuild or verify the leaderboards",

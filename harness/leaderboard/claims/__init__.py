@@ -1,0 +1,1 @@
+"""Whether the published rows bear out what papers claim."""
