@@ -171,7 +171,9 @@ def corpus_of(comparison: Comparison) -> str:
 
 
 def _verdicts(comparison: Comparison) -> list[Verdict]:
-    return [Verdict(**{key: pair[key] for key in Verdict.model_fields}) for pair in comparison.pairs]
+    return [
+        Verdict(**{key: pair[key] for key in Verdict.model_fields}) for pair in comparison.pairs
+    ]
 
 
 def _leak(comparison: Comparison) -> list[str]:

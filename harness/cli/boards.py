@@ -32,9 +32,7 @@ def print_published_boards(
         elif filled := [board for board in its_boards if board.rows]:
             print(f"\n{heading}\n\n{leaders_text(filled)}\n")
     boards = [] if in_full else list(chain(*by_folder.values()))
-    if empty := dict.fromkeys(
-        board.task for board in boards if board.reported and board.is_blank
-    ):
+    if empty := dict.fromkeys(board.task for board in boards if board.reported and board.is_blank):
         print(fill(f"Only reported results so far: {', '.join(empty)}.", WIDTH))
     if boards:
         print("`bench leaderboard show --task TASK` prints a task's boards in full.")

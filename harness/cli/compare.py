@@ -92,7 +92,9 @@ def _document(comparison: comparing.Comparison) -> dict[str, Any]:
 
 def _tasks_document(together: TasksComparison) -> dict[str, Any]:
     return {
-        "tasks": [_document(each) | {"corpus": corpus_of(each)} for each in together.tasks.values()],
+        "tasks": [
+            _document(each) | {"corpus": corpus_of(each)} for each in together.tasks.values()
+        ],
         "ranks": [rank.model_dump() for rank in together.ranks],
         "left_out": together.left_out,
         "caveats": together.caveats,
@@ -101,7 +103,9 @@ def _tasks_document(together: TasksComparison) -> dict[str, Any]:
 
 def _print_one(comparison: comparing.Comparison, args: Namespace) -> None:
     pairs = comparison.pairs
-    table = table_of("", [_cells(pair, comparison.metric, split_names(args.also)) for pair in pairs])
+    table = table_of(
+        "", [_cells(pair, comparison.metric, split_names(args.also)) for pair in pairs]
+    )
     print(_heading(comparison), end="\n\n")
     print_table(table.rows, table.headers)
     if len(pairs) > 1:

@@ -15,6 +15,9 @@ from ..specs.reported import ReportedTable
 from ..specs.task import TaskSpec
 from .assemble import assemble
 from .board import Board
+from .claims.findings import ClaimFinding
+from .claims.markdown import claims_page
+from .claims.published import published_findings
 from .entry import BoardKey
 from .external import declared_boards
 from .formats import markdown
@@ -29,9 +32,8 @@ GENERATED = *FORMATS, "board.html", DOWNLOADS, "models/*.html"  # within a board
 COMMITTED = ".md", ".json"  # except a blank board's. The rest is built on demand: see .gitignore
 
 
-def assemble_all(root: Path) -> list[Board]:
+def assemble_all(published: Sequence[Ledger]) -> list[Board]:
     """A board for each ledger, and the blank ones."""
-    published = [*map(_whole, ledgers(root))]
     homes = [entry for ledger in published for entry in ledger.current]
     boards = [
         assemble(ledger.entries[0].board, ledger.entries, ledger.history, ledger.tests, homes)
@@ -60,7 +62,9 @@ def build(root: Path, *, check: bool = False) -> list[Path]:
     To `check`, a file that is built on demand may be absent, as it is from a fresh clone.
     """
     with _gc_paused():
-        return _write(root, assemble_all(root), "Leaderboards", check=check)
+        published = [*map(_whole, ledgers(root))]
+        claims = published_findings(published, built_in())
+        return _write(root, assemble_all(published), "Leaderboards", claims, check=check)
 
 
 def write_local(root: Path, boards: Sequence[Board]) -> None:
@@ -109,8 +113,17 @@ def _without_data(task: TaskSpec, table: ReportedTable) -> BoardKey:
     return BoardKey(task.name, *protocol, "", task.main_metric, task.target.positive, False)
 
 
-def _write(root: Path, boards: Sequence[Board], heading: str, *, check: bool = False) -> list[Path]:
-    texts = {"README.md": markdown.overview(boards), **dict(site_files(boards, heading))}
+def _write(
+    root: Path,
+    boards: Sequence[Board],
+    heading: str,
+    claims: Sequence[ClaimFinding] = (),
+    *,
+    check: bool = False,
+) -> list[Path]:
+    texts = {"README.md": markdown.overview(boards, with_claims=bool(claims))}
+    texts |= {"claims.md": claims_page(claims)} if claims else {}
+    texts |= site_files(boards, heading, claims)
     wanted = {root / name: text.encode() for name, text in texts.items()}
     stale = [path for path, content in wanted.items() if _content(path) != content]
     found = [path for pattern in GENERATED for path in _generated(root, pattern)]
@@ -118,7 +131,9 @@ def _write(root: Path, boards: Sequence[Board], heading: str, *, check: bool = F
     left_over = [path for path in found if path not in wanted]
     if check:
         blank = {root / board.folder for board in boards if board.is_blank}
-        stale = [p for p in stale if p.exists() or (p.suffix in COMMITTED and p.parent not in blank)]
+        stale = [
+            p for p in stale if p.exists() or (p.suffix in COMMITTED and p.parent not in blank)
+        ]
     else:
         for path in stale:
             if path.parent in (root, root / MODEL_PAGES):

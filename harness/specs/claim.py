@@ -9,7 +9,7 @@ from .base import Frozen, Name, ProtocolName
 # A model, then any parameters as `--set` takes them: "mbert_nrc beta=0.01".
 ModelAndSettings = Annotated[str, StringConstraints(pattern=r"^[a-z0-9][a-z0-9_]*( [\w.]+=\S+)*$")]
 
-# A claim may give these once, for all its pairs.
+# A claim may give these once, for all its `pairs`.
 SHARED_KEYS = "task", "protocol", "metric", "proxy"
 
 
@@ -35,6 +35,7 @@ class Claim(Frozen):
     source: str = Field(min_length=1)  # the work and its section
     note: str = ""
     pairs: tuple[ClaimedPair, ...] = ()
+    proxy_pairs: tuple[ClaimedPair, ...] = ()  # on another corpus, where that takes other models
     analysis: Name | None = None  # for a claim about a corpus's language: the task to analyse
 
     @model_validator(mode="before")

@@ -51,6 +51,8 @@ def experiments(claim: Claim) -> list[Experiment]:
     for pair in claim.pairs:
         if pair.proxy:
             by_proxy[pair.proxy].append(_on_other_task(pair, pair.proxy))
+    for pair in claim.proxy_pairs:
+        by_proxy[pair.task].append(replace(_as_claimed(pair), margin=None))
     for task, contrasts in by_proxy.items():
         found += _in_each_profile(contrasts, f"on {task}")
     return found
@@ -60,7 +62,9 @@ def _as_claimed(pair: ClaimedPair) -> Contrast:
     metric = installed().metrics[pair.metric or installed().tasks[pair.task].main_metric]
     return Contrast(
         NeededRow.of(pair.better, pair.task, pair.protocol),
-        NeededRow.of(pair.worse, pair.worse_task or pair.task, pair.worse_protocol or pair.protocol),
+        NeededRow.of(
+            pair.worse, pair.worse_task or pair.task, pair.worse_protocol or pair.protocol
+        ),
         metric.name,
         pair.margin and pair.margin / (100 if metric.percent else 1),
     )

@@ -16,7 +16,8 @@ class Side(Frozen):
     label: str
     task: str
     protocol: str
-    id: str | None  # of the current row that was used
+    id: str | None = None  # of the current row that was used
+    board: str | None = None  # that row's, as a folder
 
 
 class PairFinding(Frozen):

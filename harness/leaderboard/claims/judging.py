@@ -178,10 +178,7 @@ def _state(measured: Measurement) -> State:
 
 
 def _pair_finding(contrast: Contrast, measured: Measurement) -> PairFinding:
-    better, worse = (
-        Side(label=row.label, task=row.task, protocol=row.protocol, id=entry.id if entry else None)
-        for row, entry in zip(contrast.rows, measured.entries, strict=True)
-    )
+    better, worse = map(_side, contrast.rows, measured.entries)
     margin, interval = rounded(contrast.margin), rounded(measured.interval)
     return PairFinding(
         better=better,
@@ -195,6 +192,11 @@ def _pair_finding(contrast: Contrast, measured: Measurement) -> PairFinding:
         p_value=rounded(measured.p_value),
         remark=measured.remark,
     )
+
+
+def _side(row: NeededRow, entry: Entry | None) -> Side:
+    used = {"id": entry.id, "board": entry.board.folder} if entry else {}
+    return Side(label=row.label, task=row.task, protocol=row.protocol, **used)
 
 
 def _finding(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ..formats.markdown import MARK, code, escape, grid
+from ..formats.markdown import MARK, code_block, escape, grid
 from . import wording
 from .findings import ClaimFinding, ExperimentFinding
 
@@ -13,7 +13,7 @@ def claims_page(findings: Sequence[ClaimFinding]) -> str:
         MARK,
         "# Claims",
         escape(f"{wording.summary(findings)} {wording.INTRODUCTION}"),
-        "\n".join(f"- **{term}**: {escape(text)}" for term, text in wording.TERMS.items()),
+        "\n".join(f"- **{term}**: {escape(text)}." for term, text in wording.TERMS.items()),
         grid([["claim", "says", "state", "by proxy"], *map(_in_brief, ordered)]),
     ]
     for each in ordered:
@@ -21,6 +21,9 @@ def claims_page(findings: Sequence[ClaimFinding]) -> str:
         parts.append(escape(each.note))
         for experiment in each.experiment, *each.proxies:
             parts += _experiment(experiment)
+    parts.append("## Getting the corpora")
+    parts.append("\n".join(escape(f"- {c.title}: {c.obtain}") for c in wording.corpora(findings)))
+    parts.append(escape(wording.CONTRIBUTING))
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
@@ -37,4 +40,4 @@ def _experiment(experiment: ExperimentFinding) -> Iterator[str]:
         yield grid([[*map(escape, row)] for row in [table.headers, *table.rows]])
         yield from map(escape, table.notes)
     if experiment.commands:
-        yield from (escape(wording.needs(experiment)), code(experiment.commands))
+        yield from (escape(wording.needs(experiment)), code_block(experiment.commands))

@@ -72,7 +72,9 @@ class NeededRow:
             (identity.task, identity.protocol, identity.model) == (*self.place, self.model)
             and not (record.external or record.tuning or record.synthetic)
             and (identity.profile == self.profile or not self.depends_on_profile)
-            and (self._has_overrides(record.overrides) or (record.only_supplies and not self.values))
+            and (
+                self._has_overrides(record.overrides) or (record.only_supplies and not self.values)
+            )
         )
 
     def files(self, entry: Entry) -> dict[str, tuple[str, object]]:

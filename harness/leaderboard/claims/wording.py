@@ -7,22 +7,26 @@ from typing import get_args
 from ...errors import plural
 from ...registry import installed
 from ..formats.tables import TextTable, p_text, table_of
-from .findings import ClaimFinding, ExperimentFinding, PairFinding, Side, State
+from .findings import ClaimFinding, ExperimentFinding, NeededCorpus, PairFinding, Side, State
 
 INTRODUCTION = (
     "A claim says that one row scores better than another, in one pair of rows or several. Each "
     "pair is tested on the published rows, as bench compare does."
 )
 TERMS = {
-    "holds": "In every pair, the row that the source favours is better.",
-    "reversed": "In some pair, the other row is better.",
-    "not shown": "The data cannot tell some pair's rows apart, which does not make them equal.",
-    "not yet run": "A row is missing or outdated, or has one seed, which gives no verdict.",
+    "holds": "In every pair, the row that the source favours is better",
+    "reversed": "In some pair, the other row is better",
+    "not shown": "The data cannot tell some pair's rows apart, which does not make them equal",
+    "not yet run": "A row is missing or outdated, or has one seed, which gives no verdict",
     "proxy": "The same pairs with smaller or frozen backbones (the cpu profile), or on another "
-    "corpus. It neither confirms nor refutes the claim.",
+    "corpus. It neither confirms nor refutes the claim",
     "lead": "How much better the favoured row scores, in points if the metric is a percentage. Its "
-    "95% interval is for that pair alone, and p allows for the experiment's other pairs (Holm).",
+    "95% interval is for that pair alone, and p allows for the experiment's other pairs (Holm)",
 }
+CONTRIBUTING = (
+    "In a command, a word in capitals is a file or folder of yours: bench info MODEL says where to "
+    "get it. After the runs, bench leaderboard publish adds their rows and updates this page."
+)
 BY_ANALYSIS = "No pair of rows can test it: read it from the output of the command."
 
 
@@ -34,7 +38,9 @@ def tally(states: Iterable[State]) -> str:
 def summary(findings: Sequence[ClaimFinding]) -> str:
     line = f"{plural(len(findings), 'claim')} ({tally(each.state for each in findings)})."
     if proxies := [proxy.state for each in findings for proxy in decided(each.proxies)]:
-        line += f" By proxy, {plural(len(proxies), 'experiment')} with a verdict ({tally(proxies)})."
+        line += (
+            f" By proxy, {plural(len(proxies), 'experiment')} with a verdict ({tally(proxies)})."
+        )
     return line
 
 
@@ -47,7 +53,9 @@ def in_groups(findings: Sequence[ClaimFinding]) -> dict[str, list[ClaimFinding]]
     groups: dict[str, list[ClaimFinding]] = {"Tested": [], "Tested only by proxy": [], "To run": []}
     tested, by_proxy, to_run = groups.values()
     for each in findings:
-        group = tested if decided([each.experiment]) else by_proxy if decided(each.proxies) else to_run
+        group = (
+            tested if decided([each.experiment]) else by_proxy if decided(each.proxies) else to_run
+        )
         group.append(each)
     return {heading: group for heading, group in groups.items() if group}
 
@@ -63,6 +71,17 @@ def needs(experiment: ExperimentFinding) -> str:
     """The line that leads to its commands."""
     corpora = " and ".join(f"{each.title} ({each.access})" for each in experiment.corpora)
     return f"{'' if experiment.pairs else BY_ANALYSIS} It needs {corpora}:".lstrip()
+
+
+def corpora(findings: Sequence[ClaimFinding]) -> list[NeededCorpus]:
+    """Each that some command needs, once."""
+    experiments = (each for found in findings for each in (found.experiment, *found.proxies))
+    return sorted({c for each in experiments for c in each.corpora}, key=lambda c: c.name)
+
+
+def rows_used(experiment: ExperimentFinding) -> list[Side]:
+    sides = (side for pair in experiment.pairs for side in (pair.better, pair.worse))
+    return [side for side in dict.fromkeys(sides) if side.id]
 
 
 def is_worth_a_table(experiment: ExperimentFinding) -> bool:

@@ -20,6 +20,7 @@ BUILD_THE_SITE = (
     "`bench leaderboard build` writes these boards as a site, with a page for each model and row, "
     "and as CSV and LaTeX. Then open `index.html` in this folder."
 )
+SEE_THE_CLAIMS = "[Claims](claims.md) says which of the papers' claims these rows bear out."
 SHOW_A_BLANK = (
     "`bench leaderboard show --task TASK` prints what the literature reports on one of these. "
     "Its page of the site says how to get the data and add the first row."
@@ -45,12 +46,12 @@ def board_page(board: Board, boards: Sequence[Board] = ()) -> str:
     if board.rows:
         commands = [line for row in board.rows for line in (f"# {row.id}", row.command)]
         parts += ["## Terms", _terms(board_terms(board))]
-        parts += ["## Reproducing the rows", _code(commands)]
-        parts += ["## Adding a row", _code([board.command, "bench leaderboard publish"])]
+        parts += ["## Reproducing the rows", code_block(commands)]
+        parts += ["## Adding a row", code_block([board.command, "bench leaderboard publish"])]
     else:
         parts.append("## Adding a row")
         for step in steps(board):
-            parts += [f"**{escape(step.title)}.** {escape(step.text)}", _code(step.commands)]
+            parts += [f"**{escape(step.title)}.** {escape(step.text)}", code_block(step.commands)]
     if cited := sources(board):
         parts += ["## Sources", _bullets(map(escape, cited))]
     if board.history:
@@ -58,12 +59,12 @@ def board_page(board: Board, boards: Sequence[Board] = ()) -> str:
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
-def overview(boards: Sequence[Board]) -> str:
+def overview(boards: Sequence[Board], *, with_claims: bool = False) -> str:
     """It links to no blank board, whose files are not committed."""
-    parts = [MARK, "# Leaderboards", BUILD_THE_SITE]
+    parts = [MARK, "# Leaderboards", BUILD_THE_SITE, *[SEE_THE_CLAIMS] * with_claims]
     if listed := [board for board in sorted(boards, key=in_order) if not board.is_blank]:
         headers = ["board", "revision", "rows", "best", "score", "reported"]
-        parts.append(_grid([headers, *map(_in_brief, listed)]))
+        parts.append(grid([headers, *map(_in_brief, listed)]))
         parts.append(_terms(overview_terms(listed)))
     if overalls := overall_rankings(boards):
         parts += ["## Overall ranking", f"{WHICH_COUNT} {METHOD}"]
@@ -112,7 +113,7 @@ def _section(table: TextTable) -> list[str]:
 
 
 def _table(table: TextTable) -> str:
-    return _grid([[escape(cell) for cell in row] for row in [table.headers, *table.rows]])
+    return grid([[escape(cell) for cell in row] for row in [table.headers, *table.rows]])
 
 
 def _terms(terms: Mapping[str, str]) -> str:
@@ -123,11 +124,11 @@ def _bullets(lines: Iterable[str]) -> str:
     return "\n".join("- " + LIST_MARKER.sub(r"\1\\\2", line.lstrip()) for line in lines)
 
 
-def _grid(rows: Sequence[Sequence[str]]) -> str:
+def grid(rows: Sequence[Sequence[str]]) -> str:
     headers, *body = rows
     return "\n".join(f"| {' | '.join(row)} |" for row in [headers, ["---"] * len(headers), *body])
 
 
-def _code(lines: Iterable[str]) -> str:
+def code_block(lines: Iterable[str]) -> str:
     """An indented block, since text inside a fenced one could close the fence."""
     return "\n".join(f"    {visible(line)}" for line in lines)

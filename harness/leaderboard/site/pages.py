@@ -14,6 +14,8 @@ from ...errors import plural
 from ...escaping import visible
 from ...io.synthetic import SYNTHETIC
 from ..board import Board, Row
+from ..claims import wording
+from ..claims.findings import ClaimFinding
 from ..entry import setting
 from ..formats import answer, overall, protocols, steps, tables, terms
 from ..formats.files import FORMATS, board_files
@@ -43,12 +45,15 @@ class HeadToHead(NamedTuple):
     aso: str
 
 
-def site_files(boards: Sequence[Board], heading: str) -> Iterator[tuple[str, str]]:
+def site_files(
+    boards: Sequence[Board], heading: str, claims: Sequence[ClaimFinding] = ()
+) -> Iterator[tuple[str, str]]:
     """Each file's path within the site, and its text."""
     boards = sorted(boards, key=protocols.in_order)
+    links = NAVIGATION | ({"claims.html": "Claims"} if claims else {})
 
     def page(path: str, template: str, **values: object) -> tuple[str, str]:
-        place = {"path": path, "root": "../" * path.count("/"), "heading": heading}
+        place = {"path": path, "root": "../" * path.count("/"), "heading": heading, "links": links}
         return path, _templates().get_template(template).render(values, boards=boards, **place)
 
     for name in ASSETS:
@@ -57,6 +62,8 @@ def site_files(boards: Sequence[Board], heading: str) -> Iterator[tuple[str, str
     yield page("index.html", "overview.jinja")
     yield page("overall.html", "overall.jinja", overalls=overalls)
     yield page("models.html", "model_index.jinja", models=models)
+    if claims:
+        yield page("claims.html", "claims.jinja", claims=claims, wording=wording)
     for model in models:
         yield page(model_page(model.name), "model.jinja", model=model, overalls=overalls)
     for first, *others in protocols.blank_by_task(boards).values():
@@ -133,7 +140,6 @@ def _templates() -> Environment:
         contenders=contenders,
         setting=setting,
         FORMATS=FORMATS,
-        NAVIGATION=NAVIGATION,
         SYNTHETIC=SYNTHETIC,
         VERDICTS=VERDICTS,
     )

@@ -153,7 +153,9 @@ def test_after_back_the_rows_are_still_those_of_the_filter(browser, page, addres
     page.find("#ranking-filter").send_keys("beta")
     page.follow("beta")
     browser.back()
-    WebDriverWait(page, 5, 0.02).until(lambda _: page.each("#ranking-filter", "e.value") == ["beta"])
+    WebDriverWait(page, 5, 0.02).until(
+        lambda _: page.each("#ranking-filter", "e.value") == ["beta"]
+    )
     assert page.models() == ["beta"]
 
 
@@ -172,7 +174,9 @@ def test_a_download_is_saved_under_its_boards_name(browser, page, site, address,
 def test_the_first_tab_offers_to_skip_to_the_content(browser, page, any_width):
     page.open("index.html")
     ActionChains(browser).send_keys(Keys.TAB).perform()
-    assert page.each(":focus", "[e.className, e.getBoundingClientRect().top > 0]") == [["skip", True]]
+    assert page.each(":focus", "[e.className, e.getBoundingClientRect().top > 0]") == [
+        ["skip", True]
+    ]
     ActionChains(browser).send_keys(Keys.ENTER, Keys.TAB).perform()
     assert page.each("main :focus") == ["overall ranking"]
 

@@ -209,7 +209,7 @@ def test_a_claim_holds_only_if_all_its_pairs_do(claim, judged, c, state):
 
 
 def test_a_pair_is_corrected_for_the_claims_other_pairs(claim, judged):
-    alone = only_pair(judged(row("a", 0.7), row("b", 0.78), row("c", 0.7))["experiment"])
+    alone = only_pair(judged(row("a", 0.7), row("b", 0.82), row("c", 0.7))["experiment"])
     assert (alone["state"], alone["p_value"] > 0.025) == ("reversed", True)
     claim("}]", '}, { better = "a", worse = "c" }]')
     among = judged()["experiment"]["pairs"][0]
@@ -232,6 +232,14 @@ def test_a_proxy_is_marked_and_settles_nothing(project, claim, judged):
     printed = project.bench("claims", "--results", "results")
     assert "a_wins: not yet run" in printed
     assert "Proxy on other: reversed" in printed
+
+
+def test_a_proxy_may_have_other_models(claim, judged):
+    claim("task =", 'proxy_pairs = [{ task = "other", better = "c", worse = "b" }]\ntask =')
+    elsewhere = {"identity": {"task": "other"}}
+    finding = judged(row("c", 0.95, **elsewhere), row("b", 0.6, **elsewhere))
+    last = finding["proxies"][-1]
+    assert (finding["state"], last["proxy"], last["state"]) == ("not yet run", "on other", "holds")
 
 
 def test_a_model_that_no_profile_changes_is_no_proxy(claim, judged):

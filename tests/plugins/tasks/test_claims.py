@@ -1,15 +1,18 @@
 """The theses' claims: true to their tables, and with commands that run."""
 
+import re
 import shlex
 from collections import Counter
+from itertools import chain
 
 import pytest
 
-from harness import Checkpoint, UnavailableError
+from harness import BenchError
 from harness.cli import main
 from harness.data.stand_in import write_stand_in
 from harness.leaderboard.claims.judging import Judge
 from harness.leaderboard.claims.reading import read_claims
+from harness.leaderboard.claims.rows import PLACEHOLDER
 from harness.leaderboard.reported import reported_tables
 from harness.registry import built_in
 from harness.runner import plan
@@ -79,3 +82,33 @@ def test_every_command_passes_the_checks_that_need_no_data(commands, monkeypatch
         if words[0] == "run":
             with pytest.raises(ReadyToReadError):
                 main([*words, "--dry-run"])
+
+
+@pytest.mark.slow
+def test_every_command_plans_on_a_stand_in(commands, tmp_path, monkeypatch):
+    """In the smoke profile, whose made-up files take the place of the user's."""
+    monkeypatch.chdir(tmp_path)
+    for words in commands:
+        if words[0] != "run":
+            continue
+        flags = list(zip(words[1::2], words[2::2], strict=True))
+        kept = (pair for pair in flags if not PLACEHOLDER.fullmatch(pair[1].partition("=")[2]))
+        for name in dict(flags)["--task"].split(","):
+            task = built_in().tasks[name]
+            if not (folder := tmp_path / task.corpus.name).exists():
+                write_stand_in(task.corpus, folder)
+            flags_of_one = [*chain(*kept), "--task", name, "--data", str(folder)]
+            assert main(["run", *flags_of_one, "--profile", "smoke", "--dry-run"]) == 0, words
+
+
+@pytest.mark.slow
+def test_every_file_that_a_model_asks_for_is_in_its_command(claims, monkeypatch):
+    pytest.importorskip("nrclex")  # or its models would ask for the lexicon as a file
+    weights = "harness_plugins.models.backbones.torchvision_weights.fetch_torchvision_weights"
+    monkeypatch.setattr(weights, lambda name: None)
+    for row in {row for each in claims for row in each.rows}:
+        try:
+            row.params.check_available()
+        except BenchError as error:  # there is no file named FILE, but none else may be lacking
+            assert row.values, (row, error)
+            assert {*re.findall(r"add `--set ([\w.]+)=", str(error), re.I)} <= {*row.values}, row
