@@ -209,7 +209,7 @@ def test_a_claim_holds_only_if_all_its_pairs_do(claim, judged, c, state):
 
 
 def test_a_pair_is_corrected_for_the_claims_other_pairs(claim, judged):
-    alone = only_pair(judged(row("a", 0.7), row("b", 0.82), row("c", 0.7))["experiment"])
+    alone = only_pair(judged(row("a", 0.7), row("b", 0.79), row("c", 0.7))["experiment"])
     assert (alone["state"], alone["p_value"] > 0.025) == ("reversed", True)
     claim("}]", '}, { better = "a", worse = "c" }]')
     among = judged()["experiment"]["pairs"][0]
