@@ -10,7 +10,6 @@ from ..explain.lime import SAMPLES
 from ..explain.page import check_replaceable, explained_document, render
 from ..explain.subject import SIGNALS, TEXTS, WORD, Subject
 from ..saved.card import read_card
-from ..saved.inputs import other_turns
 from .common import add_json, note, path, positive, print_json
 from .predict import add_inputs, apply, print_report, read_cases
 
@@ -48,7 +47,7 @@ def run(args: Namespace) -> None:
     explanations = []
     for number, sample in enumerate(samples, start=1):
         note(f"explaining {number} of {len(samples)}")
-        subject = Subject(saved, sample, other_turns(sample, samples))
+        subject = Subject.among(saved, sample, samples, report.output[number - 1])
         explanations.append(explain(subject, args.samples, args.steps))
     write_atomically(args.out, render(report, explanations))
 

@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Self
 from unittest.mock import patch
 
 import numpy as np
 import regex
 
 from ..io.words import WORD as WORD
-from ..saved.inputs import Values, as_separate_dialogues
+from ..saved.inputs import Values, as_separate_dialogues, other_turns
 from ..saved.loading import SavedModel
 
 TEXTS = ("spoken", "text")  # the fuller one first
@@ -25,7 +26,20 @@ CHUNK = 250  # samples whose features are on disk at a time
 class Subject:
     saved: SavedModel
     values: Values
-    others: Sequence[Values] = ()  # the other turns of its dialogue, which stay as they are
+    others: Sequence[Values] = ()  # that its prediction depends on; they stay as they are
+
+    @classmethod
+    def among(
+        cls, saved: SavedModel, values: Values, samples: Sequence[Values], output: np.ndarray
+    ) -> Self:
+        """With as many of the `samples` as it takes to predict `output`, as it did among them.
+
+        That is its dialogue, unless the model also reads its speakers' other samples.
+        """
+        subject = cls(saved, values, other_turns(values, samples))
+        if "speaker" not in values or np.allclose(subject.output, output, atol=1e-4):
+            return subject
+        return cls(saved, values, [sample for sample in samples if sample is not values])
 
     @cached_property
     def output(self) -> np.ndarray:

@@ -69,14 +69,14 @@ def preset_cases(spec):
     if issubclass(spec.params, Recipe):  # slower, and a network treats two classes like three
         paper_targets, cpu_target = paper_targets[-1:], "arousal"
     else:
-        cpu_target = "valence" if "source" in fields else "two classes"
+        cpu_target = "valence" if spec.extra_training_data else "two classes"
 
     cases = [
         *(case(target=target) for target in paper_targets),
         *(case(target=paper_targets[0], task=task) for task in _tasks_that_differ(spec)),
         case("cpu", cpu_target, inputs=list(spec.inputs or every_input)),
     ]
-    if "sentiments" in fields:
+    if "sentiments" in fields and not spec.extra_training_data:  # a source rates no emotions
         cases.append(case(target="emotion"))
     if "content_words" in fields:
         cases += [case(style=language) for language in ("de", "it", "ru")]

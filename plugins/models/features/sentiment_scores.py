@@ -1,4 +1,4 @@
-"""The words' sentiment scores and their statistics: Verkholyak 2021, sections 6.2.2 and 6.2.3."""
+"""The words' sentiment scores: Verkholyak 2021, section 6.2.2."""
 
 from collections.abc import Collection, Iterator, Sequence
 from typing import Literal
@@ -12,12 +12,6 @@ ENGLISH_NEGATIONS = frozenset({"no", "not", "n't", "never", "cannot", "neither",
 GERMAN_NEGATIONS = frozenset(
     {"nicht", "nie", "niemals", "weder", *(f"kein{e}" for e in ("", "e", "em", "en", "er", "es"))}
 )
-
-MEASURES = ("min", "max", "range", "mean", "sum")
-STATISTICS = {
-    "sentiwordnet": [f"{name}_{side}" for side in ("pos", "neg") for name in (*MEASURES, "num")],
-    "sentiws": [f"{name}_sentiws" for name in (*MEASURES, "num_pos", "num_neg")],
-}
 
 
 def sentiwordnet_scores(
@@ -50,14 +44,6 @@ def sentiws_scores(tokens: Sequence[Token], lexicon: SentiWs, *, negation: bool)
     return [sign * score for token, sign in signed if (score := lexicon.get(token.word))]
 
 
-def sentiwordnet_statistics(positive: Sequence[float], negative: Sequence[float]) -> list[float]:
-    return [*_measures(positive), len(positive), *_measures(negative), len(negative)]
-
-
-def sentiws_statistics(scores: Sequence[float]) -> list[float]:
-    return [*_measures(scores), sum(s > 0 for s in scores), sum(s < 0 for s in scores)]
-
-
 def _signed(tokens: Sequence[Token], negations: Collection[str]) -> Iterator[tuple[Token, int]]:
     """A negation has no score of its own. It flips the sign of the next word's."""
     sign = 1
@@ -65,10 +51,3 @@ def _signed(tokens: Sequence[Token], negations: Collection[str]) -> Iterator[tup
         if token.word not in negations:
             yield token, sign
         sign = -1 if token.word in negations else 1
-
-
-def _measures(scores: Sequence[float]) -> list[float]:
-    if not scores:
-        return [0] * len(MEASURES)
-    low, high, total = min(scores), max(scores), sum(scores)
-    return [low, high, high - low, total / len(scores), total]

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, ValidationInfo, field_validator
 
 from harness import Corpus, Params, Protocol, Target, TaskSpec, hookimpl
 
@@ -14,6 +14,15 @@ Transcripts = Literal["manual", "machine"]
 
 class UsomsParams(Params):
     transcripts: Transcripts = Field(default="manual", description="which of the corpus's two")
+    train_transcripts: Transcripts | None = Field(
+        default=None, description="the other kind, for the training and validation parts"
+    )
+
+    @field_validator("train_transcripts")
+    @classmethod
+    def _only_if_another(cls, kind: Transcripts | None, info: ValidationInfo) -> Transcripts | None:
+        """So that one set of samples has one board."""
+        return None if kind == info.data.get("transcripts") else kind
 
 
 USOMS = Corpus(

@@ -32,9 +32,16 @@ Split = Literal["train", "validation", "test"]
 
 
 def load(
-    root: Path, column: str, transcripts: Transcripts, splits: Mapping[str, Split]
+    root: Path,
+    column: str,
+    transcripts: Transcripts,
+    train_transcripts: Transcripts | None,
+    splits: Mapping[str, Split],
 ) -> list[Sample]:
-    """`splits` names the partitions to read, and the part that each plays."""
+    """`splits` names the partitions to read, and the part that each plays.
+
+    With `train_transcripts` a story is two samples: one to learn from, and one to score.
+    """
     files, problems = CorpusFiles(root), Problems("usoms", ADVICE)
     stories = read_stories(files, column, problems)
     found = files.find(f"wav/{CHUNK}{AUDIO}")
@@ -43,22 +50,28 @@ def load(
         lambda file: _chunk_name(file.match["partition"], int(file.match["number"])),
         problems,
     )
-    texts = _transcripts(files, transcripts, problems)
+    uses: dict[Transcripts, Literal["train", "test"] | None] = {transcripts: None}
+    if train_transcripts:
+        uses = {transcripts: "test", train_transcripts: "train"}
+    texts = {kind: _transcripts(files, kind, problems) for kind in uses}
 
     samples = []
     for name, story in stories.items():
         if story.partition not in splits:
             continue
         audio = _take_recording(name, story, chunks, problems)
-        if name not in texts:
-            problems.add(f"{name}: it has no {transcripts} transcript")
-            continue
-        with problems.at(texts[name].name):
-            if not (text := read_text(texts[name].path)).strip():
-                raise BenchError("is empty")
-            inputs = {"audio": audio, "text": text, "speaker": story.speaker}
-            split = splits[story.partition]
-            samples.append(Sample(inputs, story.level, story.speaker, split, origin=name))
+        for kind, only in uses.items():
+            if not (file := texts[kind].get(name)):
+                problems.add(f"{name}: it has no {kind} transcript")
+                continue
+            with problems.at(file.name):
+                if not (text := read_text(file.path)).strip():
+                    raise BenchError("is empty")
+                inputs = {"audio": audio, "text": text, "speaker": story.speaker}
+                split, origin = splits[story.partition], f"{name}, {kind}" if only else name
+                samples.append(
+                    Sample(inputs, story.level, story.speaker, split, origin=origin, only=only)
+                )
     for chunk in chunks.values():
         problems.add(f"{chunk.name}: it has no row in lab/labels.csv")
     problems.raise_if_any()

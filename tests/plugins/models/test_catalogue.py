@@ -35,7 +35,9 @@ ILIAS = [
 ]
 VERKHOLYAK = [
     names("frame_lstm|dialogue_lstm", "|_cca|_self"),
-    names("lexicon_", "sentiwordnet|sentiws|combined|ensemble"),
+    names("lexicon_", "sentiwordnet|sentiws|combined", "|_fixed"),
+    names("lexicon_", "vote|ensemble"),
+    names("dialogue_text|dialogue_fusion|integrated|integrated_self"),
     names("tfidf|fasttext|polarity|fasttext_polarity", "_svm"),
     names("is10_logreg|is13_logreg|is13_pca_svm|lld_lstm|bimodal_fusion"),
     names("word2vec|fasttext|multilingual_bert", "_logreg|_forest|_bayes"),

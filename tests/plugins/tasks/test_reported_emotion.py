@@ -45,9 +45,12 @@ def test_no_system_is_on_a_board_twice_and_no_board_has_two_names(entries):
 def test_no_run_is_set_against_a_figure_from_another_split(entries):
     for task, table, row in entries:
         other_split = task.corpus.name == "ramas" or table.source.endswith(("5.3", "5.4"))
-        assert table.comparable != (other_split or "development" in table.source)
-        assert ("development" in table.source) == table.protocol.startswith("devel")
-        assert not (row.preset and "development" in table.source)
+        on_devel = "development" in table.source
+        # That part chose the features, so only a preset that fixes the same ones is its like.
+        same_features = on_devel and row.preset and row.preset.endswith("_fixed")
+        assert table.comparable != (other_split or (on_devel and not same_features))
+        assert on_devel == table.protocol.startswith("devel")
+        assert not (on_devel and row.preset) or same_features
 
 
 def test_a_model_trained_at_one_level_and_tested_at_another_is_on_that_board(entries):

@@ -60,6 +60,33 @@ def test_the_partitions_play_the_parts_that_a_protocol_gives_them(stand_in):
     assert (len(folds), set().union(*(test for *_, test in folds))) == (4, {"TR", "DE"})
 
 
+@pytest.mark.parametrize("develop", [False, True])
+@pytest.mark.parametrize("protocol", ["published", "devel", "cv"])
+def test_one_kind_of_transcript_is_learnt_from_and_the_other_scored(protocol, develop, stand_in):
+    name = f"{protocol}+train_transcripts=manual+transcripts=machine"
+    dataset = load(TASK, stand_in(TASK), name)
+    usual = load(TASK, stand_in(TASK), protocol)
+    texts = {
+        kind: {s.origin: s.inputs["text"] for s in load(TASK, stand_in(TASK), own).samples}
+        for kind, own in [("manual", None), ("machine", MACHINE)]
+    }
+
+    for fold in make_folds(dataset, dataset.task.protocol(name), develop=develop):
+        speakers, stories = [], []
+        for rows, kind in zip(fold.parts, ["manual", "manual", "machine"], strict=True):
+            part = {dataset.samples[row].origin.partition(",")[0]: row for row in rows}
+            assert all(dataset.samples[r].inputs["text"] == texts[kind][s] for s, r in part.items())
+            speakers += {dataset.samples[row].group for row in rows}
+            stories += part
+        assert len(speakers) == len(set(speakers))
+        assert develop or sorted(stories) == sorted(sample.origin for sample in usual.samples)
+
+
+def test_the_same_kind_for_training_is_the_same_board(stand_in):
+    task = load(TASK, stand_in(TASK)).task
+    assert task.protocol(f"{MACHINE}+train_transcripts=machine").name == MACHINE
+
+
 def test_without_test_labels_cv_is_offered_and_is_the_same(stand_in, own_stand_in):
     folder = own_stand_in(TASK)
     one(folder, "labels_test.csv").unlink()

@@ -30,6 +30,20 @@ class FusionParams(EnsembleParams):
     smoke = {"is13_logreg": {"feature_set": "IS10"}}
 
 
+FUSION_NOTES = (
+    "The thesis picks alpha and beta, in steps of 0.1, by test scores. Here the "
+    "validation part's UAR picks them, with members that have not seen it, and a tie "
+    "goes to those nearest the thesis's 0.7 and 0.3. The members then learn from both "
+    "parts. Each unit's fusion.json gives the weights and the sentiments.",
+    "Each emotion gets its sentiment's whole probability, as in the thesis, so the sum "
+    "is rescaled to 1. Name your own classes' with --set sentiments.CLASS=negative, "
+    "neutral or positive. A class that is not named is a sentiment of its own.",
+    "If no two classes share a sentiment, as in depression and dementia, or all do, or "
+    "the target is a number, there is no third member, and beta is 1 − alpha. For a "
+    "number the squared error picks alpha.",
+)
+
+
 @hookimpl
 def bench_models() -> list[ModelSpec]:
     return [
@@ -46,22 +60,13 @@ def bench_models() -> list[ModelSpec]:
                 "The members are the thesis's best: is13_logreg, weighing alpha, and "
                 "word2vec_logreg, weighing beta, and once more for sentiment, weighing the rest. "
                 "members=ACOUSTIC,TEXT chooses any two installed models instead.",
-                "The thesis picks alpha and beta, in steps of 0.1, by test scores. Here the "
-                "validation part's UAR picks them, with members that have not seen it, and a tie "
-                "goes to those nearest the thesis's 0.7 and 0.3. The members then learn from both "
-                "parts. Each unit's fusion.json gives the weights and the sentiments.",
-                "Each emotion gets its sentiment's whole probability, as in the thesis, so the sum "
-                "is rescaled to 1. Name your own classes' with --set sentiments.CLASS=negative, "
-                "neutral or positive. A class that is not named is a sentiment of its own.",
-                "If no two classes share a sentiment, as in depression and dementia, or all do, or "
-                "the target is a number, there is no third member, and beta is 1 − alpha. For a "
-                "number the squared error picks alpha.",
+                *FUSION_NOTES,
                 "A corpus without audio has only the text members, and one without text is "
                 "transcribed. A sample that lacks a modality, as when its transcript has no word, "
                 "is predicted by the other members, with their weights rescaled, or equal if those "
                 "are all 0. With neither, it gets the training samples' class shares or mean.",
                 "The text members read a sample's own text. The thesis's read its whole dialogue, "
-                "and learn the emotion that the scenario prescribed.",
+                "as those of dialogue_fusion do.",
                 f"text.{VECTORS_NOTE}",
             ),
         )

@@ -2,15 +2,28 @@
 
 from harness import BenchError, ModelSpec, Params, TaskSpec, hookimpl
 
-from .params import FrameRecipe, OwnDialogueParams, SourceDialogueParams, SourceParams
+from .params import FrameRecipe, OwnDialogueParams, SourceDialogueParams, SourceParams, StagedParams
 from .scale import levels_of, scale_of
 
 
-class SourceSpec(ModelSpec):
+class FrameSpec(ModelSpec):
+    """A model that can z-score by speaker only if the task says who speaks."""
+
+    def incompatibility(self, task: TaskSpec, params: Params | None = None) -> str | None:
+        frames = params.frames if isinstance(params, StagedParams) else params
+        if isinstance(frames, FrameRecipe) and frames.by_speaker and "speaker" not in task.inputs:
+            return (
+                f"{self.name} is set to normalise by speaker, but {task.name} has no such input. "
+                "A manifest gives it with --speaker-column"
+            )
+        return ModelSpec.incompatibility(self, task, params)
+
+
+class SourceSpec(FrameSpec):
     """A model that only fits a task whose classes are levels of what its source is rated for."""
 
     def incompatibility(self, task: TaskSpec, params: Params | None = None) -> str | None:
-        if reason := ModelSpec.incompatibility(self, task, params):
+        if reason := FrameSpec.incompatibility(self, task, params):
             return reason
         try:
             if isinstance(params, SourceParams):
@@ -42,6 +55,8 @@ FRAME_NOTES = (
     "Cascaded normalisation is taken to be z-scores per speaker within a dialogue, then L2 per "
     "frame, scaled to a mean square of 1. Without dialogues, the z-scores are by the training "
     "part, and a window stays within its recording.",
+    "The first stage's normalise_by=speaker takes the z-scores over all of a speaker's samples in "
+    "one part. A prediction then depends on the other samples that are predicted with it.",
     "A window of 3 s ends every 100 ms, not at every frame. The batch size and the early stopping "
     "are assumed.",
     "The cpu profile averages every 5 frames, ends a window every 500 ms, and stops sooner.",
@@ -67,7 +82,7 @@ OWN_NOTE = (
     "it ends. Classes are learnt by balanced cross-entropy, and nothing is thresholded."
 )
 
-FRAME_LSTM_SELF = ModelSpec(
+FRAME_LSTM_SELF = FrameSpec(
     name="frame_lstm_self",
     summary="An LSTM on 3 s of ComParE frames, trained on the task's own labels",
     implementation=f"{__name__}.frame_stage:FrameStage",

@@ -25,13 +25,13 @@ class FrameStage(NetworkModel[FrameRecipe]):
     projection: Projection | None = None  # of the task's frames
 
     def fit(self, train: Examples, validation: Examples) -> None:
-        self.scaler = _scaler(Speech.of(train), train)
+        self.scaler = _scaler(Speech.of(train, self.params), train)
         super().fit(self._with_own_labels(train), self._with_own_labels(validation))
 
     def fit_on_source(self, params: SourceParams, dimension: Dimension, train: Inputs) -> None:
         """Regress the source's ratings. `train` only serves normalisation and adaptation."""
         source, traces = _source(params)
-        target = Speech.of(train)
+        target = Speech.of(train, self.params)
         source_scaler, self.scaler = _scaler(source, train), _scaler(target, train)
         source_projection = None
         if params.components:
@@ -61,7 +61,8 @@ class FrameStage(NetworkModel[FrameRecipe]):
         return (totals.T / np.bincount(unlabelled.groups)).T
 
     def _windows(self, inputs: Inputs) -> list[Window]:
-        return list(windows(Speech.of(inputs), self.scaler, self.projection, self.params))
+        speech = Speech.of(inputs, self.params)
+        return list(windows(speech, self.scaler, self.projection, self.params))
 
     def _with_own_labels(self, examples: Examples) -> Examples:
         cut = self._windows(examples)
@@ -78,7 +79,7 @@ class FrameStage(NetworkModel[FrameRecipe]):
 
 def _scaler(speech: Speech, task: Inputs) -> StandardScaler | None:
     """Without dialogues, scale by the corpus: a clip's own z-scores would erase its level."""
-    return None if has_dialogues(task) else speech.scaler()
+    return None if has_dialogues(task) or speech.speakers else speech.scaler()
 
 
 def _examples(cut: Sequence[Window], targets: np.ndarray) -> Examples:
@@ -90,7 +91,8 @@ def _examples(cut: Sequence[Window], targets: np.ndarray) -> Examples:
 def _source(params: SourceParams) -> tuple[Speech, Sequence[Trace]]:
     if isinstance(params.source, Path):
         recordings, traces = zip(*read_source(params.source), strict=True)
-        return Speech.one_stream_each(descriptors(recordings)), traces
+        speakers = [trace.speaker for trace in traces] if params.frames.by_speaker else ()
+        return Speech.one_stream_each(descriptors(recordings), speakers), traces
     random = np.random.default_rng(0)
     noise = list(random.normal(size=(4, 300, DESCRIPTORS)))
     seconds = np.linspace(0, 3, 10)

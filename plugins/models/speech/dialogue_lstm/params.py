@@ -18,6 +18,8 @@ RATING = "rating"
 class FrameRecipe(Recipe):
     """The first stage. A frame lasts 10 ms; a step is what the LSTM reads at a time."""
 
+    # Whose frames are z-scored together: a speaker's in one dialogue, or in all of them.
+    normalise_by: Literal["dialogue", "speaker"] = "dialogue"
     frames_per_step: PositiveInt = 1  # averaged
     context_steps: PositiveInt = 300
     hop_steps: PositiveInt = 10  # from the end of one window to the end of the next
@@ -36,6 +38,15 @@ class FrameRecipe(Recipe):
         "hop_steps": 10,
         "cells": (16, 16),
     }
+
+    @property
+    def by_speaker(self) -> bool:
+        return self.normalise_by == "speaker"
+
+    def stored(self) -> dict[str, Any]:
+        """Only "speaker" is named, so that rows and models stored without the choice match."""
+        usual = ("normalise_by", "dialogue")
+        return dict(item for item in super().stored().items() if item != usual)
 
 
 class TurnRecipe(Recipe):
@@ -82,7 +93,8 @@ class SourceParams(StagedParams):
         if isinstance(self.source, Path):
             from .source import read_source
 
-            read_source(self.source.expanduser())  # to report its faults before any training
+            # To report its faults before any training.
+            read_source(self.source.expanduser(), needs_speakers=self.frames.by_speaker)
 
 
 class DialogueParams(StagedParams):

@@ -3,7 +3,7 @@
 import posixpath
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -37,6 +37,7 @@ class Trace:
 
     seconds: np.ndarray
     values: dict[Dimension, np.ndarray]
+    speaker: str = ""  # if the manifest names one
 
     def rating(self, dimension: Dimension, seconds: float) -> float:
         """On the 1-5 scale, interpolated. NaN before the first rating and after the last."""
@@ -44,7 +45,7 @@ class Trace:
         return float(LOWEST + (value + 1) / 2 * (HIGHEST - LOWEST))
 
 
-def read_source(folder: Path) -> list[tuple[Audio, Trace]]:
+def read_source(folder: Path, *, needs_speakers: bool = False) -> list[tuple[Audio, Trace]]:
     """The rated recordings, sorted by hash so that the manifest's order does not matter."""
     manifest, files = _inventory(folder)
     table = read_table(manifest.path, header=lambda names: set(COLUMNS) <= set(names))
@@ -70,9 +71,12 @@ def read_source(folder: Path) -> list[tuple[Audio, Trace]]:
             trace = read_trace(find(row.cells["ratings"]))
             if audio:
                 _check_times(trace, audio)
-                rated[audio.digest] = audio, trace
+                speaker = row.cells.get("speaker", "").casefold()
+                rated[audio.digest] = audio, replace(trace, speaker=speaker)
     if len(table.rows) < 2:
         problems.add("it takes two recordings or more: some are held out to stop the training")
+    if needs_speakers and not all(trace.speaker for _, trace in rated.values()):
+        problems.add("normalise_by=speaker takes a column speaker, with a name in every row")
     problems.raise_if_any()
     return [rated[digest] for digest in sorted(rated)]
 

@@ -10,6 +10,7 @@ from sklearn.preprocessing import StandardScaler
 
 from harness import Audio, Inputs
 
+from ...dialogues import in_spoken_order
 from ...estimators import frame_scaler
 from ...features.acoustic import frame_descriptors
 from .adaptation import Projection
@@ -26,33 +27,28 @@ def has_dialogues(inputs: Inputs) -> bool:
     return all(name in inputs for name in ("dialogue", "turn_order", "speaker"))
 
 
-def in_spoken_order(inputs: Inputs, *by: str) -> list[list[int]]:
-    """Rows grouped by the inputs `by`, in turn order. The audio's hash breaks ties."""
-    together = defaultdict(list)
-    places = [(at, audio.digest) for at, audio in zip(inputs.turn_order, inputs.audio, strict=True)]
-    for row in sorted(range(len(inputs)), key=places.__getitem__):
-        together[tuple(inputs[name][row] for name in by)].append(row)
-    return sorted(together.values(), key=min)
-
-
 @dataclass(frozen=True)
 class Speech:
-    """Recordings as (frames, descriptors). A stream lists consecutive recordings."""
+    """Recordings as (frames, descriptors). A stream lists one speaker's consecutive recordings."""
 
     recordings: Sequence[np.ndarray]
     streams: Sequence[Sequence[int]]
+    speakers: Sequence[str] = ()  # of each recording, if a speaker's streams share their z-scores
 
     @classmethod
-    def one_stream_each(cls, recordings: Sequence[np.ndarray]) -> "Speech":
-        return cls(recordings, [[row] for row in range(len(recordings))])
+    def one_stream_each(
+        cls, recordings: Sequence[np.ndarray], speakers: Sequence[str] = ()
+    ) -> "Speech":
+        return cls(recordings, [[row] for row in range(len(recordings))], speakers)
 
     @classmethod
-    def of(cls, inputs: Inputs) -> "Speech":
+    def of(cls, inputs: Inputs, recipe: FrameRecipe) -> "Speech":
         """A stream is one speaker's turns in one dialogue or, without dialogues, one sample."""
         recordings = descriptors(inputs.audio)
+        speakers = inputs.speaker if recipe.by_speaker else ()
         if has_dialogues(inputs):
-            return cls(recordings, in_spoken_order(inputs, "dialogue", "speaker"))
-        return cls.one_stream_each(recordings)
+            return cls(recordings, in_spoken_order(inputs, "dialogue", "speaker"), speakers)
+        return cls.one_stream_each(recordings, speakers)
 
     def scaler(self) -> StandardScaler:
         return frame_scaler(self.recordings)
@@ -60,11 +56,15 @@ class Speech:
     def normalised(self, scaler: StandardScaler | None) -> Iterator[list[np.ndarray]]:
         """Each stream's recordings after cascaded normalisation: z-scores, then L2 per frame.
 
-        The z-scores are by `scaler`, or else by the stream's own statistics.
+        The z-scores are by the speaker's statistics, or else by `scaler`, or else by the stream's.
         """
+        by_speaker: dict[str, StandardScaler] = defaultdict(StandardScaler)
+        for row, speaker in enumerate(self.speakers):
+            by_speaker[speaker].partial_fit(self.recordings[row])
         for stream in self.streams:
             turns = [self.recordings[row] for row in stream]
-            own = scaler or frame_scaler(turns)
+            shared = by_speaker[self.speakers[stream[0]]] if self.speakers else scaler
+            own = shared or frame_scaler(turns)
             yield [_l2_normalised((frames - own.mean_) / own.scale_) for frames in turns]
 
 

@@ -10,9 +10,9 @@ from sklearn.preprocessing import StandardScaler
 
 from harness import Columns, Examples, Inputs, NetworkModel, Padded
 
+from ...dialogues import in_spoken_order
 from .network import TurnLstm
 from .params import TurnRecipe
-from .speech import in_spoken_order
 
 Samples = TypeVar("Samples", bound=Inputs)
 

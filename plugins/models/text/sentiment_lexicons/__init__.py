@@ -13,6 +13,7 @@ from .params import (
     LexiconParams,
     TfidfParams,
     TranslatingParams,
+    VoteParams,
 )
 
 
@@ -54,10 +55,20 @@ LEXICON_NOTES = (
     "and turns the sign of the next word's. The list of negations is assumed.",
     "The thesis names no tagger: SentiWordNet is looked up with spaCy's en_core_web_sm. SentiWS "
     "lists its own inflections.",
-    "Validation picks the subset of the statistics under logistic regression with C = 1. Every "
-    "subset of one lexicon's is tried; of the 524,287 of both, a beam search tries about 1%.",
     TRANSLATION_NOTE,
     CHOICE_NOTE,
+)
+SEARCH_NOTE = (
+    "Validation picks the subset of the statistics under logistic regression with C = 1. Every "
+    "subset of one lexicon's is tried; of the 524,287 of both, a beam search tries about 1%. "
+    "statistics=NAME,NAME fixes the subset instead, and statistics=all keeps every one."
+)
+VOTE_NOTES = (
+    "Train and validation together are cut into folds that keep groups whole. Each voter learns "
+    "from all folds but one, and makes its choices on that one.",
+    "A tie goes to the class that is rarest in training. A probability is a share of the votes, "
+    "with one more vote split by rarity.",
+    SEARCH_NOTE,
 )
 TFIDF_NOTE = (
     "The TF-IDF terms are the words and pairs of words in two training texts or more, and their "
@@ -100,10 +111,55 @@ def _lexicons(name: str, summary: str, section: str, *settings: str, **values: A
         profiles={"cpu": {}},
         deterministic=True,
         citation=f"Verkholyak 2021, sections 6.2 and {section}",
-        notes=(*LEXICON_NOTES, REFIT_NOTE),
+        notes=(SEARCH_NOTE, *LEXICON_NOTES, REFIT_NOTE),
     )
 
 
+def _fixed(search: ModelSpec, section: str, statistics: str) -> ModelSpec:
+    """`search` with the subset at which the thesis arrives."""
+    names = statistics.split()
+    summary = f"{search.name} with the thesis's {len(names)} statistics, and no search"
+    note = (
+        f"The thesis chose {', '.join(names)} on USoMS-e, so scores on that corpus are optimistic."
+    )
+    return search.preset(f"{search.name}_fixed", summary, statistics=names).replace(
+        citation=f"Verkholyak 2021, section {section}", notes=(note, *LEXICON_NOTES, REFIT_NOTE)
+    )
+
+
+COMBINED = _lexicons(
+    "lexicon_combined",
+    "The best of 19 statistics of SentiWordNet and SentiWS scores",
+    "6.4.3",
+    "to_english",
+    "to_german",
+    **BOTH_LEXICONS,
+)
+SENTIWORDNET = _lexicons(
+    "lexicon_sentiwordnet",
+    "The best of 12 statistics of SentiWordNet scores",
+    "6.4.1",
+    "to_english",
+    lexicons=("sentiwordnet",),
+)
+SENTIWS = _lexicons(
+    "lexicon_sentiws",
+    "The best of 7 statistics of SentiWS scores",
+    "6.4.2",
+    "to_german",
+    lexicons=("sentiws",),
+)
+VOTE = COMBINED.replace(
+    name="lexicon_vote",
+    summary="A vote of four lexicon_combined, each trained without one fold",
+    implementation=f"{__name__}.ensemble:FoldVote",
+    version=1,
+    oldest_saved_version=None,
+    targets=("classification",),
+    params=VoteParams,
+    citation="Verkholyak 2021, sections 6.3.2 and 6.4.3",
+    notes=(*VOTE_NOTES, *LEXICON_NOTES),
+)
 ENSEMBLE = TranslatingSpec(
     name="lexicon_ensemble",
     summary="A vote of four ensembles of lexicon, TF-IDF, and fastText and polarity classifiers",
@@ -122,12 +178,9 @@ ENSEMBLE = TranslatingSpec(
     deterministic=True,
     citation="Verkholyak 2021, sections 6.3.2 and 6.3.3",
     notes=(
-        "Train and validation together are cut into folds that keep groups whole. Each ensemble "
-        "learns from all folds but one, and makes its choices on that one.",
-        "The three members are assumed from section 6.4.4. The challenge's own baselines are left "
-        "out, and TF-IDF has linear classifiers only.",
-        "At both levels a tie goes to the class that is rarest in training. A probability is a "
-        "share of the ensembles' votes, with one more vote split by rarity.",
+        "Each voter is itself a vote of three members, which are assumed from section 6.4.4. The "
+        "challenge's own baselines are left out, and TF-IDF has linear classifiers only.",
+        *VOTE_NOTES,
         *LEXICON_NOTES,
         TFIDF_NOTE,
         POLARITY_NOTE,
@@ -175,28 +228,13 @@ FASTTEXT_SVM = FASTTEXT_POLARITY_SVM.replace(
 @hookimpl
 def bench_models() -> list[ModelSpec]:
     return [
-        _lexicons(
-            "lexicon_combined",
-            "The best of 19 statistics of SentiWordNet and SentiWS scores",
-            "6.4.3",
-            "to_english",
-            "to_german",
-            **BOTH_LEXICONS,
-        ),
-        _lexicons(
-            "lexicon_sentiwordnet",
-            "The best of 12 statistics of SentiWordNet scores",
-            "6.4.1",
-            "to_english",
-            lexicons=("sentiwordnet",),
-        ),
-        _lexicons(
-            "lexicon_sentiws",
-            "The best of 7 statistics of SentiWS scores",
-            "6.4.2",
-            "to_german",
-            lexicons=("sentiws",),
-        ),
+        COMBINED,
+        SENTIWORDNET,
+        SENTIWS,
+        _fixed(COMBINED, "6.5", "max_pos sum_neg min_sentiws max_sentiws num_neg_sentiws"),
+        _fixed(SENTIWORDNET, "6.4.1", "min_pos max_pos range_pos mean_pos mean_neg sum_neg"),
+        _fixed(SENTIWS, "6.4.2", "max_sentiws range_sentiws num_neg_sentiws"),
+        VOTE,
         ENSEMBLE,
         TFIDF,
         FASTTEXT_POLARITY_SVM,

@@ -1,4 +1,4 @@
-"""The ensemble of ensembles: sections 6.3.2 and 6.3.3, and figure 6.4."""
+"""The vote over folds (section 6.3.2), and the ensemble of ensembles (6.3.3 and figure 6.4)."""
 
 from dataclasses import replace
 from typing import Any
@@ -6,15 +6,23 @@ from typing import Any
 import numpy as np
 from sklearn.model_selection import StratifiedGroupKFold
 
-from harness import BenchError, Examples, Inputs, Model
+from harness import BenchError, Context, Examples, Inputs, Model
 
 from .baselines import BaselineModel, TfidfModel
 from .choice import ChoosingModel
 from .lexicons import LexiconModel
-from .params import EnsembleParams
+from .params import EnsembleParams, VoteParams
 
 
-class NestedEnsemble(Model[EnsembleParams]):
+class FoldVote(Model[VoteParams]):
+    """Each fold has an ensemble, here of one member, and the ensembles vote."""
+
+    def new_members(self) -> dict[str, ChoosingModel[Any]]:
+        return {"lexicons": LexiconModel(self.params, self.member_context())}
+
+    def member_context(self) -> Context:
+        return replace(self.context, artifacts={})
+
     def fit(self, train: Examples, validation: Examples) -> None:
         examples, folds = train + validation, self.params.folds
         if (groups := len(set(examples.groups))) < folds:
@@ -31,11 +39,7 @@ class NestedEnsemble(Model[EnsembleParams]):
 
     def _ensemble(self, fold: int, train: Examples, held_out: Examples) -> list[ChoosingModel[Any]]:
         """One fold's ensemble. Its members are not refitted on `held_out`, so the folds differ."""
-        members: dict[str, ChoosingModel[Any]] = {
-            "lexicons": LexiconModel(self.params, replace(self.context, artifacts={})),
-            "tfidf": TfidfModel(self.params.tfidf, replace(self.context, artifacts={})),
-            "baseline": BaselineModel(self.params, replace(self.context, artifacts={})),
-        }
+        members = self.new_members()
         for name, member in members.items():
             member.choose(train, held_out)
             for file, text in member.context.artifacts.items():
@@ -50,6 +54,16 @@ class NestedEnsemble(Model[EnsembleParams]):
         ]
         winners = [vote_shares(np.array(own), self.class_counts).argmax(axis=1) for own in votes]
         return vote_shares(np.array(winners), self.class_counts)
+
+
+class NestedEnsemble(FoldVote):
+    params: EnsembleParams
+
+    def new_members(self) -> dict[str, ChoosingModel[Any]]:
+        return super().new_members() | {
+            "tfidf": TfidfModel(self.params.tfidf, self.member_context()),
+            "baseline": BaselineModel(self.params, self.member_context()),
+        }
 
 
 def vote_shares(votes: np.ndarray, class_counts: np.ndarray) -> np.ndarray:

@@ -8,23 +8,28 @@ import numpy as np
 from harness import Examples, Inputs
 
 from ...features.sentiment_files import SentiWordNet, SentiWs, read_sentiwordnet, read_sentiws
-from ...features.sentiment_scores import (
-    STATISTICS,
-    sentiwordnet_scores,
-    sentiwordnet_statistics,
-    sentiws_scores,
-    sentiws_statistics,
-)
+from ...features.sentiment_scores import sentiwordnet_scores, sentiws_scores
+from ...features.sentiment_statistics import sentiwordnet_statistics, sentiws_statistics
 from ...features.tagging import plain_tokens, tagged_tokens
 from .choice import Subset, best_subset
 from .language import TranslatingModel
-from .params import LexiconParams
+from .params import ALL, LexiconParams
 
 
 class LexiconModel(TranslatingModel[LexiconParams]):
     def choose(self, train: Examples, validation: Examples) -> None:
-        """First the subset, under the linear model with C = 1; then the classifier for it."""
+        """First the subset of the statistics, unless it is fixed; then the classifier for it."""
         self.any_sentence_end = True
+        names, fixed = self.params.offered_statistics, self.params.statistics
+        if fixed:
+            self.subset = tuple(i for i, name in enumerate(names) if fixed == ALL or name in fixed)
+        else:
+            self.subset = self._best_subset(train, validation)
+        self.context.artifacts["features.txt"] = "".join(f"{names[i]}\n" for i in self.subset)
+        super().choose(train, validation)
+
+    def _best_subset(self, train: Examples, validation: Examples) -> Subset:
+        """Under the linear model with C = 1."""
         scaler = self.preparation()
         x_train = scaler.fit_transform(self.statistics(train.text))
         x_validation = scaler.transform(self.statistics(validation.text))
@@ -34,12 +39,9 @@ class LexiconModel(TranslatingModel[LexiconParams]):
             linear.fit(x_train[:, subset], train.targets)
             return self.selection_score(linear.predict(x_validation[:, subset]), validation)
 
-        self.subset = best_subset(
+        return best_subset(
             x_train.shape[1], selection_score, self.params.beam, self.params.most_features
         )
-        names = [name for lexicon in self.params.lexicons for name in STATISTICS[lexicon]]
-        self.context.artifacts["features.txt"] = "".join(f"{names[i]}\n" for i in self.subset)
-        super().choose(train, validation)
 
     def features(self, inputs: Inputs) -> np.ndarray:
         return self.statistics(inputs.text)[:, self.subset]

@@ -1,19 +1,22 @@
 """What can be set in the models of chapter 6, and what the user has to supply."""
 # ruff: noqa: RUF012  (`smoke` is declared a class variable once, in Params)
 
+import re
 from pathlib import Path
-from typing import Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, PositiveFloat, PositiveInt, model_validator
+from pydantic import BeforeValidator, Field, PositiveFloat, PositiveInt, model_validator
 
 from harness import Checkpoint, Params, UnavailableError
 
+from ...features.sentiment_statistics import STATISTICS
 from ...features.vector_params import VectorParams
 
 # "linear" is logistic regression, or ridge regression for a number.
 Classifier = Literal["linear", "linear_svm", "poly_svm", "rbf_svm", "sigmoid_svm"]
 SVMS: tuple[Classifier, ...] = ("linear_svm", "poly_svm", "rbf_svm", "sigmoid_svm")
 
+ALL = ("all",)  # of the statistics
 LANGUAGES = {"sentiwordnet": "en", "sentiws": "de"}
 TRANSLATOR_SETTINGS = {"en": "to_english", "de": "to_german"}
 
@@ -73,6 +76,12 @@ class TranslatingParams(ChoiceParams):
         return None
 
 
+def _split_statistics(value: Any) -> Any:
+    """Also accept `a,b`. They are sorted, so that one subset is one row."""
+    names = re.findall(r"[^\s,\[\]'\"]+", value) if isinstance(value, str) else value
+    return sorted({*map(str, names)}) if isinstance(names, list | tuple) else names
+
+
 class LexiconParams(TranslatingParams):
     lexicons: tuple[Literal["sentiwordnet", "sentiws"], ...] = Field(min_length=1)
     sentiwordnet: Path | None = None
@@ -80,6 +89,8 @@ class LexiconParams(TranslatingParams):
     part_of_speech: bool = True  # this and `lemmas` concern SentiWordNet alone
     lemmas: Literal["never", "partial", "always"] = "partial"
     negation: bool = True
+    # Their names, or "all". With None, validation picks them, as the next two say.
+    statistics: Annotated[tuple[str, ...] | None, BeforeValidator(_split_statistics)] = None
     most_features: PositiveInt = 19  # in a subset
     beam: PositiveInt = 1000  # subsets of each size that are extended; 924 tries all of 12 features
 
@@ -92,6 +103,22 @@ class LexiconParams(TranslatingParams):
         "most_features": 2,
         "beam": 1,
     }
+
+    @model_validator(mode="after")
+    def _has_its_statistics(self) -> Self:
+        offered = self.offered_statistics
+        if self.statistics in (None, ALL) or set() < {*self.statistics} <= {*offered}:
+            return self
+        raise ValueError(f"statistics is all, null for a search, or some of {', '.join(offered)}")
+
+    def stored(self) -> dict[str, Any]:
+        """Only a fixed subset is named, so that rows and models stored without one match."""
+        return {name: value for name, value in self if name != "statistics" or value}
+
+    @property
+    def offered_statistics(self) -> list[str]:
+        """In the order of the model's columns."""
+        return [name for lexicon in self.lexicons for name in STATISTICS[lexicon]]
 
     @property
     def needs_tagger(self) -> bool:
@@ -144,13 +171,13 @@ class BaselineParams(TranslatingParams, VectorParams):
             super().check_available()
 
 
-class EnsembleParams(LexiconParams, BaselineParams):
+class VoteParams(LexiconParams):
     folds: int = Field(default=4, ge=2)
+
+    smoke = {**LexiconParams.smoke, "folds": 2}
+
+
+class EnsembleParams(VoteParams, BaselineParams):
     tfidf: TfidfParams = TfidfParams()
 
-    smoke = {
-        **LexiconParams.smoke,
-        **BaselineParams.smoke,
-        "folds": 2,
-        "tfidf": TfidfParams.smoke,
-    }
+    smoke = {**VoteParams.smoke, **BaselineParams.smoke, "tfidf": TfidfParams.smoke}

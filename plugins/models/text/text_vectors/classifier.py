@@ -1,6 +1,7 @@
 """The classifiers of Verkholyak 2021, section 7.4.3, each with its setting cross-validated."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import TypeVar
 
 import numpy as np
@@ -37,9 +38,8 @@ class TextClassifier(EstimatorModel[P]):
     def texts(self, inputs: Inputs) -> Sequence[str]:
         if not self.params.content_words:
             return inputs.text
-        return [
-            content_lemmas(text, self.context.language, self.any_script) for text in inputs.text
-        ]
+        lemmas = cache(content_lemmas)  # a whole dialogue is the text of each of its turns
+        return [lemmas(text, self.context.language, self.any_script) for text in inputs.text]
 
     def fit(self, train: Examples, validation: Examples) -> None:
         self.any_script = needs_any_script(train.text)

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from harness import Inputs
+from harness_plugins.models.dialogues import in_spoken_order
 from harness_plugins.models.speech.dialogue_lstm.params import FrameRecipe
-from harness_plugins.models.speech.dialogue_lstm.speech import Speech, in_spoken_order, windows
+from harness_plugins.models.speech.dialogue_lstm.speech import Speech, windows
 from harness_plugins.models.speech.dialogue_lstm.turn_stage import histories
 
 

@@ -10,11 +10,10 @@ import pytest
 
 from harness import BenchError, UnavailableError
 from harness_plugins.models.features.sentiment_files import read_sentiwordnet, read_sentiws
-from harness_plugins.models.features.sentiment_scores import (
+from harness_plugins.models.features.sentiment_scores import sentiwordnet_scores, sentiws_scores
+from harness_plugins.models.features.sentiment_statistics import (
     STATISTICS,
-    sentiwordnet_scores,
     sentiwordnet_statistics,
-    sentiws_scores,
     sentiws_statistics,
 )
 from harness_plugins.models.features.tagging import (

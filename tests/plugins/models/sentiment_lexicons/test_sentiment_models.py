@@ -10,7 +10,9 @@ from harness import BenchError, Context, Examples, Inputs, UnavailableError
 from harness.identity import code_of
 from harness.registry import installed
 from harness.runner.config import RunConfig
+from harness.runner.parameters import describe
 from harness.runner.plan import plan_pair
+from harness.runner.required_files import differences
 from harness.testing import Trial
 from harness.testing.trial import THREE_CLASSES, TWO_CLASSES
 from harness_plugins.models.text.sentiment_lexicons.baselines import TfidfModel
@@ -54,6 +56,45 @@ def test_validation_picks_the_statistics():
     model = lexicon_model("lexicon_sentiws", "de", beam=35)
     model.fit(train, validation)
     assert model.context.artifacts["features.txt"] == "num_pos_sentiws\n"
+
+
+@pytest.mark.parametrize(
+    ("statistics", "kept"),
+    [
+        ("num_pos_sentiws, max_sentiws", [0.5, 2]),
+        (["max_sentiws", "num_pos_sentiws"], [0.5, 2]),
+        ("all", [-0.25, 0.5, 0.75, 0.25, 0.75, 2, 1]),
+    ],
+)
+def test_fixed_statistics_are_kept_whatever_validation_says(statistics, kept, tmp_path):
+    (sentiws := tmp_path / "sentiws.txt").write_text("froh|ADJX\t0.5\t\neinsam|ADJX\t-0.25\t\n")
+    part = examples([0, 1] * 4, text=["einsam", "froh"] * 4)
+    model = lexicon_model("lexicon_sentiws", "de", sentiws=sentiws, statistics=statistics)
+    model.fit(part, part)
+    assert model.features(Inputs(["a"], {"text": ["froh einsam froh"]})).tolist() == [kept]
+    assert len(model.context.artifacts["features.txt"].split()) == len(kept)
+
+
+@pytest.mark.parametrize("statistics", ["max_pos", "all,max_sentiws", "", [], 3])
+def test_statistics_that_its_lexicons_lack_are_refused(statistics):
+    with pytest.raises(BenchError, match="statistics"):
+        MODELS["lexicon_sentiws"].resolve(overrides={"statistics": statistics})
+
+
+def test_a_subset_has_one_key_and_a_search_none():
+    def stored(name, **overrides):
+        return MODELS[name].resolve(overrides=overrides).stored()
+
+    written = "[range_sentiws,max_sentiws,num_neg_sentiws,max_sentiws]"
+    assert stored("lexicon_sentiws", statistics=written) == stored("lexicon_sentiws_fixed")
+    assert stored("lexicon_sentiws_fixed", statistics=None) == stored("lexicon_sentiws")
+    assert "statistics" not in stored("lexicon_sentiws")
+
+
+def test_a_fixed_preset_can_be_set_to_search():
+    spec = MODELS["lexicon_sentiws_fixed"]
+    search = spec.resolve(overrides={"statistics": None})
+    assert differences(search, spec.resolve(), describe(search)) == {"statistics": None}
 
 
 class GivenFeatures(ChoosingModel):
