@@ -19,6 +19,7 @@ from .io.audio import join_audio as join_audio
 from .io.audio import read_audio as read_audio
 from .io.audio import write_stand_in_audio as write_stand_in_audio
 from .io.chat import read_chat as read_chat
+from .io.drawn_faces import draw_faces as draw_faces
 from .io.eeg import Signal as Signal
 from .io.files import CorpusFile as CorpusFile
 from .io.files import CorpusFiles as CorpusFiles
@@ -31,6 +32,9 @@ from .io.tables import read_rows as read_rows
 from .io.tables import read_table as read_table
 from .io.text import read_text as read_text
 from .io.turns import Turn as Turn
+from .io.video import Video as Video
+from .io.video import read_video as read_video
+from .io.video import write_stand_in_video as write_stand_in_video
 from .io.words import split_sentences as split_sentences
 from .io.words import split_words as split_words
 from .io.words import word_spans as word_spans

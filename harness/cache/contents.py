@@ -107,7 +107,7 @@ KINDS = {
         partial(_files, rf"[a-z]+-\d+/{_HASH}\.json"),
     ),
     "checks": Kind(
-        "checks", "made again by `bench plugin check`", partial(_files, rf"{_HASH}\.wav")
+        "checks", "made again by `bench plugin check`", partial(_files, rf"{_HASH}\.(wav|mp4)")
     ),
 }
 

@@ -188,6 +188,8 @@ def _print_audit(found: Audit) -> None:
 
     print(f"\nThe largest group has {plural(found.largest_group, 'sample')}.")
     print(f"Groups with more than one label: {found.mixed_groups}.")
+    if found.krippendorff_alpha is not None:
+        print(f"Krippendorff's alpha of the raters' labels: {found.krippendorff_alpha:.2f}.")
     conflicts = sum(duplicate.conflicting for duplicate in found.duplicates)
     print(f"Contents that repeat: {len(found.duplicates)}, {conflicts} with conflicting labels.")
     for duplicate in found.duplicates:

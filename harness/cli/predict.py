@@ -12,7 +12,7 @@ from ..saved.card import NOTICE, Card, read_card
 from ..saved.cases import Case, check_cases, file_cases, manifest_cases, typed_cases
 from ..saved.inputs import Transcription, inputs_of, prepare_samples
 from ..saved.loading import SavedModel, load_model
-from ..saved.report import PredictionReport
+from ..saved.report import PredictionReport, fallback_caveats
 from ..specs.model import ModelSpec, Values, merge
 from ..transcription.supplied import TranscriptOptions
 from .common import note, path, print_json, print_table, registry
@@ -51,7 +51,7 @@ def print_report(report: PredictionReport) -> None:
 def add_inputs(parser: ArgumentParser) -> None:
     parser.add_argument("folder", type=path, metavar="DIR", help="a model that `bench fit` saved")
     add = parser.add_argument_group("what to apply it to: one of these").add_argument
-    files = add("files", nargs="+", type=path, metavar="FILE", help="audio, EEG, .txt or .cha")
+    files = add("files", nargs="+", type=path, metavar="FILE", help="recordings, .txt or .cha")
     files.required = False  # with "*", argparse would take no files that follow an option
     add("--text", action="append", default=[], help="a text; may be repeated")
     add("--manifest", metavar="FILE", help="a table of samples, which needs no labels")
@@ -127,7 +127,9 @@ def apply(
     samples, caveats = prepare_samples(
         cases, card, Transcription(args.transcripts, args.transcriber, args.device, reading)
     )
-    names, output = [case.name for case in cases], saved.predict(inputs_of(samples))
+    names, inputs = [case.name for case in cases], inputs_of(samples)
+    output = saved.predict(inputs)
+    caveats += fallback_caveats(names, inputs.ids, saved.model.context.fallbacks)
     return saved, samples, PredictionReport(card, names, output, [*saved.caveats, *caveats])
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..specs.task import Protocol
+from .agreement import krippendorff_alpha
 from .dataset import Dataset
 from .folds import crossing, make_folds
 from .groups import duplicate_keys
@@ -53,6 +54,7 @@ class Audit:
     target_spread: Spread | None  # where the target is a number
     largest_group: int
     mixed_groups: int  # with more than one label
+    krippendorff_alpha: float | None  # where the raters' own labels are known
     lengths: dict[str, Lengths]
     duplicates: list[Duplicate]
     leaks: dict[str, Leak]  # by protocol
@@ -66,6 +68,7 @@ def audit_corpus(loaded: Sequence[tuple[Protocol, Dataset]]) -> Audit:
         target_spread=None if dataset.task.target.classes else _spread(dataset.targets),
         largest_group=max(map(len, groups)),
         mixed_groups=sum(map(_has_several_labels, groups)),
+        krippendorff_alpha=krippendorff_alpha(sample.ratings for sample in dataset.samples),
         lengths={
             name: _lengths(dataset, name, length)
             for name in dataset.task.inputs

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from ..io.audio import Audio
     from ..io.eeg import Signal
     from ..io.turns import Turn
+    from ..io.video import Video
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -62,6 +63,10 @@ class Inputs:
     @property
     def audio(self) -> Sequence["Audio"]:
         return self["audio"]
+
+    @property
+    def video(self) -> Sequence["Video"]:
+        return self["video"]
 
     @property
     def eeg(self) -> Sequence["Signal"]:

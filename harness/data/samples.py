@@ -43,6 +43,8 @@ class Sample:
         channels" or "recording date", a number or a word. It is for the input `recording`.
     name
         What its owner calls it, for `bench predictions`. Like `origin`, it is never stored.
+    ratings
+        The class that each of its raters chose. `bench data audit` measures how far they agree.
 
     Examples
     --------
@@ -62,6 +64,7 @@ class Sample:
     person: str | None = None
     recording: Mapping[str, str | float] = field(default_factory=dict)
     name: str = ""
+    ratings: tuple[str, ...] = ()
 
     @property
     def synthetic(self) -> bool:

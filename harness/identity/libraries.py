@@ -22,6 +22,7 @@ DISTRIBUTIONS = {
     "sklearn": "scikit-learn",
     "pywt": "pywavelets",
     "ot": "pot",
+    "cv2": "opencv-python-headless",
     "PyEMD": "EMD-signal",
 }
 

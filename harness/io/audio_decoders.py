@@ -24,7 +24,10 @@ from .audio_formats import (
 
 Waveform = NDArray[np.float32]
 
-SUFFIXES = (".wav", ".flac", ".mp3", ".ogg", ".opus", ".m4a", ".mp4", ".aac", ".webm", ".rf64")
+SUFFIXES = (
+    *(".wav", ".flac", ".mp3", ".ogg", ".opus", ".m4a", ".aac", ".rf64"),
+    *(".mp4", ".mov", ".m4v", ".webm", ".mkv"),  # a video's sound
+)
 FORMAT_NAMES = "WAV, FLAC, MP3, OGG, Opus, M4A, AAC or WebM"
 BLOCK = 2**17  # frames
 UNKNOWN_LENGTH = 2**63 - 1  # libsndfile's count of frames for a streamed FLAC

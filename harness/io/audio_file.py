@@ -61,7 +61,7 @@ class AudioFile:
 
     @classmethod
     def verify(cls, path: Path) -> "AudioFile":
-        with _as_bench_error():
+        with as_bench_error():
             identity = file_identity(path)
             info = remembered("audio-3", identity, lambda: asdict(_decode(path)))
         return cls(path.absolute(), identity, AudioInfo(**info))
@@ -69,7 +69,7 @@ class AudioFile:
     def read(self, spans: Spans) -> Iterator[Waveform]:
         """The mono samples of one span after the other, in blocks."""
         try:
-            with _as_bench_error():
+            with as_bench_error():
                 with open_audio(self.path) as decoder:
                     yield from self._read(decoder, spans)
                 # Checked afterwards, to also catch a change made during the read.
@@ -167,14 +167,14 @@ def _decode(path: Path) -> AudioInfo:
         synthetic=any(SYNTHETIC_MARK in tag for tag in tags.values()),
         format=decoder.format,
         channels=decoder.channels,
-        day=_recording_day(tags),
+        day=recording_day(tags),
         bandwidth=totals.bandwidth.finish(),
         signature=signature,
         loudest=loudest,
     )
 
 
-def _recording_day(tags: Mapping[str, str]) -> int | None:
+def recording_day(tags: Mapping[str, str]) -> int | None:
     """From a date that starts with its year. A year or month alone counts as its first day."""
     for name in _DATE_TAGS:
         if found := _DATE.match(tags.get(name, "")):
@@ -228,7 +228,7 @@ def _check_length(frames: int, rate: int) -> None:
 
 
 @contextmanager
-def _as_bench_error() -> Iterator[None]:
+def as_bench_error() -> Iterator[None]:
     try:
         yield
     except OSError as error:

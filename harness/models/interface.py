@@ -45,6 +45,9 @@ class Context:
         The learning curve, one entry an epoch.
     artifacts : dict of str to str
         Text files to store beside the result, by file name. They are never published.
+    fallbacks : dict of str to str
+        By sample id, what `predict` missed in an input and did without, such as "no face". The
+        scores are labelled with the count, and `bench predict` names the files.
 
     Examples
     --------
@@ -66,6 +69,7 @@ class Context:
     artifacts: dict[str, str] = field(default_factory=dict)
     device_used: str | None = None
     scratch_files: list[Path] = field(default_factory=list)  # shared with copies of this context
+    fallbacks: dict[str, str] = field(default_factory=dict)  # likewise
 
     def scratch_file(self, name: str) -> Path | None:
         """A new path in `scratch`. A unit that starts again gets the same paths, in order."""

@@ -166,6 +166,12 @@ class UnitRecord(Frozen):
     output: list[list[float]] | list[float]  # in the order of the fold's truth
     curve: list[dict[str, float]]
     provenance: Provenance
+    fallbacks: dict[str, int] = {}  # noqa: RUF012  # scored samples, by what the model missed
+
+    @model_serializer(mode="wrap")
+    def _as_stored(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        """A unit without fallbacks is stored as it was before they existed."""
+        return {k: v for k, v in serialize(self).items() if k != "fallbacks" or v}
 
 
 class FailureRecord(Frozen):

@@ -1,6 +1,6 @@
 """A run as it was stored: its record, and whichever of its units are done."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -53,7 +53,7 @@ class Run:
         tuned = self.record.tuning.labels if self.record.tuning else []
         one_class = _one_class(by_seed) if self.record.target.classes else []
         true = [label for label, is_true in applies.items() if is_true]
-        return [*true, *self.record.caveats, *one_class, *tuned]
+        return [*true, *self.record.caveats, *self._fallbacks(), *one_class, *tuned]
 
     @property
     def unranked_because(self) -> str | None:
@@ -92,6 +92,14 @@ class Run:
         """In the order of `predictions`: each sample's id, or that of a person's first sample."""
         folds = zip(self.record.truth, self._truth, strict=True)
         return [fold.ids[row] for fold, scored in folds for row in scored.first_rows]
+
+    def _fallbacks(self) -> list[str]:
+        """Such as "no face in 3 samples". A fold's samples count once, whatever the seeds."""
+        by_fold: dict[int, Counter[str]] = defaultdict(Counter)
+        for unit in self.units.values():
+            by_fold[unit.fold] |= Counter(unit.fallbacks)
+        counts = sum(by_fold.values(), Counter[str]())
+        return [f"{cause} in {plural(count, 'sample')}" for cause, count in sorted(counts.items())]
 
     def _of_unit(self, seed: int, fold: int) -> Predictions:
         scored, output = self._truth[fold], np.array(self.units[seed, fold].output)

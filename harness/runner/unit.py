@@ -4,6 +4,7 @@ import math
 import shutil
 import sys
 import traceback
+from collections import Counter
 from collections.abc import Callable, Mapping
 from contextlib import redirect_stdout
 from dataclasses import dataclass
@@ -100,6 +101,7 @@ def _fit_and_predict(
         # JSON has no NaN.
         curve=[{k: v for k, v in epoch.items() if math.isfinite(v)} for epoch in context.curve],
         provenance=meter.provenance(job.identity, context.device_used or "cpu", job.threads),
+        fallbacks=Counter(filter(None, map(context.fallbacks.get, job.test.ids))),
     )
     if not all(isinstance(text, str) for text in context.artifacts.values()):
         raise TypeError("context.artifacts holds file names and their text.")

@@ -18,6 +18,7 @@ from ..data.manifest.sources import open_manifest
 from ..data.manifest.table import Findings
 from ..data.modalities import MODALITIES
 from ..errors import BenchError, Problems, listed, plural
+from ..io.audio import read_audio
 from ..io.chat import read_chat
 from ..io.eeg_channels import common_names
 from .card import Card, Layout
@@ -49,7 +50,12 @@ def file_cases(paths: Sequence[Path], card: Card, options: ManifestOptions) -> l
                 raise BenchError("is a folder: name its files" if path.exists() else "is missing")
             cases.append(Case(str(path), _in_order(_read(path, card, options), card.layout)))
     problems.raise_if_any()
-    return _paired(cases)
+    cases = _paired(cases)
+    for number, case in enumerate(cases):
+        with problems.at(case.name):
+            cases[number] = _with_soundtrack(case, card)
+    problems.raise_if_any()
+    return cases
 
 
 def manifest_cases(source: str, card: Card, options: ManifestOptions) -> list[Case]:
@@ -74,7 +80,10 @@ def manifest_cases(source: str, card: Card, options: ManifestOptions) -> list[Ca
     features = (layout.feature_columns or found.features) if "features" in needed else ()
     if len(features) > 1 and not layout.feature_columns:
         raise BenchError("The model's features have no names: give them as one column of lists.")
-    read = Columns({role: name for role, name in found.by_role.items() if role in roles}, features)
+    by_role = dict(found.by_role)
+    if "video" in by_role:
+        by_role.setdefault("audio", by_role["video"])
+    read = Columns({role: name for role, name in by_role.items() if role in roles}, features)
     inputs = read_inputs(rows, read, options, findings)
     if {"spoken", "turns"} & roles and (column := found.by_role.get("text")):
         for row in (row for row in rows if row[column].lower().endswith(".cha")):
@@ -157,11 +166,20 @@ def _read(path: Path, card: Card, options: ManifestOptions) -> dict[str, Any]:
     # A recording can be transcribed for a model of text, and paired with its transcript.
     roles = dict.fromkeys([*card.identity.inputs, "text", "audio"])
     readers = [MODALITIES[role] for role in roles if role in INPUT_ROLES]
+    readers.sort(key=lambda modality: modality.name != "video")  # .mp4 is audio's suffix too
     for modality in readers:
         if suffix in modality.suffixes and modality.read_file:
             return {modality.name: modality.read_file(path, options)}
     suffixes = dict.fromkeys(each for modality in readers for each in modality.suffixes)
     raise BenchError(f"is none of {', '.join(suffixes)}. A table of samples needs --manifest")
+
+
+def _with_soundtrack(case: Case, card: Card) -> Case:
+    """A video that came without a recording gives its own sound, if the model needs any."""
+    lacking = {*card.identity.inputs} - case.inputs.keys()
+    if "video" not in case.inputs or "audio" in case.inputs or not lacking & {"audio", "text"}:
+        return case
+    return replace(case, inputs={**case.inputs, "audio": read_audio(case.inputs["video"]._file.path)})
 
 
 def _chat(path: Path, options: ManifestOptions) -> dict[str, Any]:

@@ -17,6 +17,7 @@ from ..digests import digest
 from ..io.audio import read_audio, write_stand_in_audio
 from ..io.eeg import Signal
 from ..io.turns import Turn
+from ..io.video import read_video, write_stand_in_video
 from ..models.interface import Model
 from ..specs.base import Frozen
 from ..specs.task import Target
@@ -37,6 +38,7 @@ SENTENCES = (
     "",
 )
 AUDIO_RATE = 22_050  # no model's own, so that resampling is replayed too
+VIDEO_RATE = 5
 MOST_EEG_VALUES = 2**17  # in one probe
 
 TOLERANCE = 1e-4
@@ -153,6 +155,9 @@ def _written(folder: Path, name: str, row: int, value: Any) -> Any:
     if name == "audio":
         write_stand_in_audio(_audio_path(folder, row), value.load(AUDIO_RATE), AUDIO_RATE)
         return None
+    if name == "video":
+        write_stand_in_video(_video_path(folder, row), [*value.frames(VIDEO_RATE)], VIDEO_RATE)
+        return None
     if name == "turns":
         return [tuple(turn) for turn in value]
     return f"{value} {SENTENCES[row]}".strip() if name in ("text", "spoken") else value
@@ -169,6 +174,8 @@ def _read_inputs(folder: Path, saved: Mapping[str, list[Any]]) -> Inputs:
                 return Signal(arrays[name][row], stored)
             case "audio":
                 return read_audio(_audio_path(folder, row))
+            case "video":
+                return read_video(_video_path(folder, row))
             case "turns":
                 return tuple(Turn(*turn) for turn in stored)
         return stored
@@ -180,3 +187,7 @@ def _read_inputs(folder: Path, saved: Mapping[str, list[Any]]) -> Inputs:
 
 def _audio_path(folder: Path, row: int) -> Path:
     return folder / f"probe{row}.wav"
+
+
+def _video_path(folder: Path, row: int) -> Path:
+    return folder / f"probe{row}.mp4"

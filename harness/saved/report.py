@@ -1,6 +1,6 @@
 """Predictions as a terminal table, JSON and CSV."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -64,6 +64,18 @@ def prediction(output: np.ndarray, target: Target) -> dict[str, Any]:
         return {"prediction": float(output)}
     probabilities = dict(zip(target.classes, output.tolist(), strict=True))
     return {"prediction": target.classes[output.argmax()], "probabilities": probabilities}
+
+
+def fallback_caveats(
+    names: Sequence[str], ids: Sequence[str], fallbacks: Mapping[str, str]
+) -> list[str]:
+    """One for each of these samples that the model listed in `Context.fallbacks`."""
+    return [
+        f"{name} has {fallbacks[id_]}: its prediction rests on its other inputs or, without any, "
+        "on the training labels alone."
+        for name, id_ in zip(names, ids, strict=True)
+        if id_ in fallbacks
+    ]
 
 
 def _short(text: str) -> str:

@@ -248,7 +248,8 @@ class TaskSpec(Spec):
     @property
     def facts(self) -> tuple[str, ...]:
         """The inputs that describe its samples, which a model may ask for beside `inputs`."""
-        known = {"demographics": self.demographics, "recording": {"audio", "eeg"} & {*self.inputs}}
+        recordings = {"audio", "video", "eeg"} & {*self.inputs}
+        known = {"demographics": self.demographics, "recording": recordings}
         return tuple(name for name, is_known in known.items() if is_known)
 
     def protocol(self, name: str | None = None) -> Protocol:

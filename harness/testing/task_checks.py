@@ -61,8 +61,8 @@ def loads_and_splits(task: TaskSpec) -> None:
             if not all(sample.synthetic for sample in samples):
                 raise ConformanceError(
                     "The stand-in could pass for real data. Put `SYNTHETIC_MARK` in each text, "
-                    "write recordings with `write_stand_in_audio`, and give a `Signal` "
-                    "`synthetic=True` if its file has the mark."
+                    "write recordings with `write_stand_in_audio` or `write_stand_in_video`, and "
+                    "give a `Signal` `synthetic=True` if its file has the mark."
                 )
             _check_inputs(samples)
             _check_origins(samples, folder)

@@ -7,6 +7,7 @@ from harness import BenchError, CorpusFile, CorpusFiles, Problems, Sample, one_p
 
 # Endings of file names, for `CorpusFiles.find`.
 AUDIO = r"\.(?:wav|flac|mp3|ogg)"
+VIDEO = r"\.(?:mp4|mov|mkv|webm)"
 TABLE = r"\.(?:txt|csv|tsv|xlsx)"
 
 GENDERS = {"F": "female", "M": "male"}

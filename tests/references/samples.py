@@ -9,7 +9,16 @@ from functools import cache
 import numpy as np
 import soundfile
 
-from harness import Examples, Signal, Target, Turn, read_audio
+from harness import (
+    Examples,
+    Signal,
+    Target,
+    Turn,
+    draw_faces,
+    read_audio,
+    read_video,
+    write_stand_in_video,
+)
 
 TARGETS = {
     "two classes": Target(name="state", classes=("well", "ill"), positive="ill"),
@@ -87,6 +96,7 @@ def _sample(number, style, folder):
         "spoken": f"{'uh (..) the (1.5) ' * level}{text.split()[0]} {text}",
         "turns": tuple(Turn(edges[i], edges[i + 1], i % 2 == 1) for i in range(len(edges) - 1)),
         "audio": recording(folder, number, strength, seconds),
+        "video": _video(folder, number, round(strength) % 3),
         "eeg": _eeg(random, strength, rate=256 if number % 5 == 1 else 128),
         "features": random.normal(strength, 1, 6),
         "dialogue": f"{block} {dialogue}",
@@ -123,6 +133,16 @@ def recording(folder, number, strength, seconds=None):
     path = folder / f"{number}-{seconds:.2f}.wav"
     soundfile.write(path, channels.clip(-1, 1), rate, "PCM_16")
     return read_audio(path)
+
+
+@cache
+def _video(folder, number, expression):
+    """Every fourth starts without a face, and the last has none at all."""
+    frames = draw_faces(np.random.default_rng(number), expression, 3 + number % 4)
+    for hidden in range(len(frames) if number == TEST[-1] else number % 4 == 0):
+        frames[hidden][:] = 90
+    write_stand_in_video(path := folder / f"{number}.mp4", frames, rate=4)
+    return read_video(path)
 
 
 def _eeg(random, strength, rate):

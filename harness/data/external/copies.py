@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from ...errors import Problems, plural
 from ...io.audio import Audio
 from ...io.eeg_recording import Recording
+from ...io.video import Video
 from ..manifest.copies import copy_links
 from ..manifest.labels import Labels
 from ..manifest.table import ManifestRow
@@ -49,3 +50,5 @@ def _recordings(sample: Sample) -> Iterator[Hashable]:
             yield value.whole.digest
         elif isinstance(value, Audio):
             yield from (piece.file.info.digest for piece in value._pieces)
+        elif isinstance(value, Video):
+            yield value._file.info.digest

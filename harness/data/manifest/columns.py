@@ -56,6 +56,8 @@ def find_columns(
     by_role = _find_roles(
         ROLES, manifest, options, {options.column(role) for role in options.columns}
     )
+    if _only_names_videos(manifest, by_role, options):
+        del by_role["video"]
     if labelled and "label" in manifest.columns and "label" not in by_role:
         findings.add("the column 'label' has another role: name the label with --label-column")
 
@@ -119,7 +121,21 @@ def _without_ignored(
 
 
 def _recordings(by_role: Mapping[str, str]) -> tuple[str, ...]:
-    return tuple(by_role[r] for r in INPUT_ROLES if r in by_role and MODALITIES[r].is_recording)
+    names = (by_role[r] for r in INPUT_ROLES if r in by_role and MODALITIES[r].is_recording)
+    return tuple(dict.fromkeys(names))  # one column may hold both the video and the audio
+
+
+def _only_names_videos(
+    manifest: Manifest, by_role: Mapping[str, str], options: ManifestOptions
+) -> bool:
+    """Beside another input, a column called video may hold ids or links, and no files."""
+    if "video" not in by_role or "video" in options.columns:
+        return False
+    has_others = len(by_role.keys() & {*INPUT_ROLES}) > 1 or any(
+        _is_feature(name, options) for name in manifest.columns
+    )
+    cells = (cell.lower() for cell in manifest.column(by_role["video"]))
+    return has_others and not any(cell.endswith(MODALITIES["video"].suffixes) for cell in cells)
 
 
 def _find_roles(
@@ -167,7 +183,7 @@ def _time_roles(
     named = {role: options.column(role) for role in TIME_ROLES if role in options.columns}
     if not (recordings := _recordings(by_role)):
         if named:
-            findings.add("a start and an end cut audio or EEG, and the manifest has neither")
+            findings.add("a start and an end cut audio, video or EEG, and the manifest has none")
         return {}
     files = manifest.column(recordings[0])
     repeats, free = len({*files}) < len(files), [n for n in unassigned if n not in named.values()]

@@ -78,7 +78,7 @@ def _dialogue_keys(inputs: Inputs) -> Iterator[tuple[ManifestRow, Hashable]]:
     """Names that are equal for the same turn of dialogues whose every text is the same."""
     turns = defaultdict(list)
     for row, own in inputs.items():
-        if own.keys() >= {"dialogue", "turn_order", "text"} and "audio" not in own:
+        if own.keys() >= {"dialogue", "turn_order", "text"} and not own.keys() & {"audio", "video"}:
             turns[own["dialogue"]].append(row)
     for rows in (rows for rows in turns.values() if len(rows) >= _SHORTEST_DIALOGUE):
         rows.sort(key=lambda row: inputs[row]["turn_order"])

@@ -1,4 +1,4 @@
-"""A `datasets` data set as a manifest: its classes by name, and its embedded audio as files."""
+"""A `datasets` data set as a manifest: its classes by name, and its recordings as files."""
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -76,20 +76,20 @@ def _cells(dataset: Any) -> Iterator[list[str]]:
 
 
 def _plain_values(column: Any, feature: Any) -> Any:
-    from datasets import Audio, ClassLabel
+    from datasets import Audio, ClassLabel, Video
 
     if isinstance(feature, ClassLabel):
         names = dict(enumerate(feature.names))  # -1 stands for no label
         return [names.get(number) for number in column.to_pylist()]
-    if isinstance(feature, Audio):
-        return [audio and _audio_path(audio) for audio in column.to_pylist()]
+    if isinstance(feature, Audio | Video):
+        return [recording and _path(recording) for recording in column.to_pylist()]
     return column
 
 
-def _audio_path(audio: Mapping[str, Any]) -> str | None:
-    if audio["bytes"] is None:
-        return audio["path"]
-    path = settings.cache_dir() / "embedded-audio" / digest_bytes(audio["bytes"])
+def _path(recording: Mapping[str, Any]) -> str | None:
+    if recording["bytes"] is None:
+        return recording["path"]
+    path = settings.cache_dir() / "embedded-audio" / digest_bytes(recording["bytes"])
     if not path.exists():
-        write_atomically(path, audio["bytes"], durable=False)
+        write_atomically(path, recording["bytes"], durable=False)
     return str(path)

@@ -15,6 +15,7 @@ from .inputs import harmonised, read_inputs
 from .labels import read_labels
 from .options import ManifestOptions
 from .rows import sample_rows
+from .soundtracks import with_soundtracks
 from .sources import open_manifest
 from .split import plan_split
 from .table import Findings
@@ -44,6 +45,7 @@ def manifest_task(
         findings.notes.append("The file was read as Windows-1252; --encoding changes that.")
     columns = find_columns(manifest, options, findings)
     rows = sample_rows(manifest, columns, findings)
+    columns = with_soundtracks(rows, columns, options, findings)
     as_recorded = read_inputs(rows, columns, options, findings)
     inputs = harmonised(as_recorded, columns, findings)
     labels = read_labels(rows, columns.by_role["label"], options, findings)

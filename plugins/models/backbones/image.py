@@ -1,7 +1,8 @@
 """Image encoders, fine-tuned or frozen, from any `Checkpoint`.
 
-A checkpoint is a timm or transformers model, by its Hub name or folder; `torchvision:NAME`; or one
-of the tiny untrained `random:cnn`, `random:vit` and `random:deit`, which need no network.
+A checkpoint is a timm or transformers model, by its Hub name or folder; `torchvision:NAME`; the
+.pth file of VGGFace2's ResNet-50; or one of the tiny untrained `random:cnn`, `random:vit` and
+`random:deit`, which need no network.
 
     backbone = ImageBackbone(params, device=device)
     columns = {"image": backbone.column(images)}  # in `encode`

@@ -65,6 +65,20 @@ class TorchvisionNetwork(Network):
         return self.model(images)
 
 
+class VggFace2Network(Network):
+    width = 2048
+
+    def __init__(self, file: Path) -> None:
+        from . import vggface2
+
+        super().__init__()
+        self.model = vggface2.load_vggface2(file)
+        self.mean, self.deviation = vggface2.MEAN, vggface2.DEVIATION
+
+    def forward(self, images: Tensor) -> Tensor:
+        return self.model(images)
+
+
 class TransformersNetwork(Network):
     def __init__(self, model: Any, processor: Any = None) -> None:
         super().__init__()
@@ -121,6 +135,8 @@ def _from_torchvision(checkpoint: Checkpoint) -> Network:
 
 
 def _from_files(checkpoint: Checkpoint) -> Network:
+    if checkpoint.is_local and Path(checkpoint.location).suffix == ".pth":
+        return VggFace2Network(Path(checkpoint.location))
     if checkpoint.is_local:
         config = Path(checkpoint.location, "config.json")
     else:

@@ -64,6 +64,12 @@ def bench_tasks() -> list[TaskSpec]:
         test_share=0.3,
         grouped=False,
     )
+    fixed_split = Protocol(
+        name="fixed_split",
+        summary="the same seventh of the dialogues is tested at every level of agreement",
+        scheme="official_split",
+        options={"fixed_split": True},
+    )
     emotion = TaskSpec(
         name="ramas",
         summary="Seven emotions from an interval of an acted Russian dialogue",
@@ -71,7 +77,7 @@ def bench_tasks() -> list[TaskSpec]:
         inputs=("audio", "dialogue", "turn_order"),
         target=EMOTION,
         main_metric="uar",
-        protocols=(strict, published),
+        protocols=(strict, published, fixed_split),
         params=RamasParams,
         loader=f"{__name__}.loader:load_emotions",
     )
@@ -81,4 +87,11 @@ def bench_tasks() -> list[TaskSpec]:
         target=SENTIMENT,
         loader=f"{__name__}.loader:load_sentiments",
     )
-    return [emotion, sentiment]
+    video = emotion.replace(
+        name="ramas_video",
+        summary="Seven emotions from the voice and face in an interval of an acted Russian dialogue",
+        inputs=("audio", "video", "dialogue", "turn_order"),
+        protocols=(strict, fixed_split),
+        options={"with_video": True},
+    )
+    return [emotion, sentiment, video]

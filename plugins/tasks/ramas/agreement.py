@@ -1,7 +1,7 @@
 """Where raters agree (Verkholyak 2021, sections 7.3.1 and 7.3.2)."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
@@ -17,6 +17,9 @@ class Mark(NamedTuple):
     end: float
 
 
+Marks = Mapping[str, Sequence[Mark]]  # of one recording, by emotion
+
+
 def agreed(marks: Iterable[Mark], raters: int) -> list[Span]:
     """The longest stretches throughout which at least `raters` different raters have a mark."""
     edges = sorted(
@@ -30,3 +33,18 @@ def agreed(marks: Iterable[Mark], raters: int) -> list[Span]:
         if (len(+open_marks) >= raters) != len(changes) % 2:
             changes.append(time)
     return list(zip(changes[::2], changes[1::2], strict=True))
+
+
+def ratings(marks: Marks, interval: Span, agreed_on: str) -> tuple[str, ...]:
+    """For each rater who marked any of the interval, the emotion that they marked longest in it.
+
+    A tie goes to the emotion that was agreed on, and then to the first in the alphabet.
+    """
+    first, last = interval
+    seconds: dict[str, dict[str, float]] = defaultdict(dict)  # by rater, then by emotion
+    for emotion in sorted(marks, key=lambda emotion: (emotion != agreed_on, emotion)):
+        for rater in {mark.rater for mark in marks[emotion]}:
+            spans = agreed((mark for mark in marks[emotion] if mark.rater == rater), 1)
+            if overlap := sum(max(0, min(end, last) - max(start, first)) for start, end in spans):
+                seconds[rater][emotion] = overlap
+    return tuple(sorted(max(own, key=own.__getitem__) for own in seconds.values()))

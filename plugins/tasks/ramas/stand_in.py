@@ -6,18 +6,18 @@ from pathlib import Path
 
 import numpy as np
 
-from harness import write_stand_in_audio
+from harness import draw_faces, write_stand_in_audio, write_stand_in_video
 
 from ..planting import SPEECH_RATE, apparent_class, voice, write_table
 from .loader import EMOTIONS
 
 DAYS, SCENARIOS, RATERS = 4, 7, 5
-SECONDS = 0.9  # of each emotion
+SECONDS, FRAMES = 0.9, 9  # of each emotion
 HEADER = ("ID", "File", "Start", "End", "emotion")
 
 
 def write(folder: Path) -> None:
-    random = np.random.default_rng(0)
+    random, camera = np.random.default_rng(0), np.random.default_rng(1)
     root, titles = folder / "RAMAS", list(EMOTIONS)
     tables: dict[str, list[tuple[object, ...]]] = defaultdict(list)
     for day, scenario, microphone in product(range(DAYS), range(SCENARIOS), [1, 2]):
@@ -26,6 +26,10 @@ def write(folder: Path) -> None:
         shown = (apparent_class(random, emotion, len(titles)) for emotion in emotions)
         sound = np.concatenate([voice(random, each, SECONDS) for each in shown])
         write_stand_in_audio(root / f"Data/Audio/{recording}_mic.wav", sound, SPEECH_RATE)
+        video = root / f"Data/Video_close/{recording}_Video.mp4"
+        faces = [apparent_class(camera, emotion, len(titles)) for emotion in emotions]
+        frames = [face for each in faces for face in draw_faces(camera, each, FRAMES)]
+        write_stand_in_video(video, frames, round(FRAMES / SECONDS))
         for (half, emotion), rater in product(enumerate(emotions), range(1, RATERS + 1)):
             late, early = random.uniform(-0.05, 0.1, 2)
             start, end = half * SECONDS + late, (half + 1) * SECONDS - early

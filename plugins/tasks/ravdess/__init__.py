@@ -29,6 +29,21 @@ RAVDESS = Corpus(
     stand_in=f"{__name__}.stand_in:write",
 )
 
+# A corpus of its own, so that neither its folder nor its 13 GB are asked of users of the audio.
+RAVDESS_VIDEO = Corpus(
+    name="ravdess_video",
+    title="RAVDESS's video",
+    access="open",
+    citation=RAVDESS.citation,
+    terms=RAVDESS.terms,
+    obtain=(
+        "Download Video_Speech_Actor_01.zip to Video_Speech_Actor_24.zip, about 13 GB, from "
+        "https://zenodo.org/record/1188976 into one folder."
+    ),
+    language="en",
+    stand_in=f"{__name__}.stand_in:write_videos",
+)
+
 FROM_EMODB = ExternalTest(
     train_on="emodb",
     test_on="ravdess_six",
@@ -68,4 +83,11 @@ def bench_tasks() -> list[TaskSpec]:
         options={"only_six": True},
         external_tests=(FROM_EMODB,),
     )
-    return [eight, six]
+    video = eight.replace(
+        name="ravdess_video",
+        summary="Eight acted emotions from the voice and face in a spoken English sentence",
+        corpus=RAVDESS_VIDEO,
+        inputs=("audio", "video"),
+        loader=f"{__name__}.loader:load_videos",
+    )
+    return [eight, six, video]

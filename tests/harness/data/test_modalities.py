@@ -13,15 +13,15 @@ from harness.errors import BenchError
 
 CUTTABLE = [name for name, modality in MODALITIES.items() if modality.cut]
 
-VIDEO = """
+MOTION = """
 from typing import NamedTuple
 from .modality import Length
 
 class Clip(NamedTuple):
     digest: str
 
-MODALITIES["video"] = Modality(
-    name="video",
+MODALITIES["motion"] = Modality(
+    name="motion",
     value_type=Clip,
     synthesise=lambda random, level: Clip(str(level)),
     read_file=lambda path, options: Clip(path.read_text()),
@@ -29,7 +29,7 @@ MODALITIES["video"] = Modality(
     length=Length("frames", lambda clip: len(clip.digest)),
 )
 """
-USE_VIDEO = """
+USE_MOTION = """
 from argparse import ArgumentParser
 from harness import Target
 from harness.cli.manifest_options import add_manifest_options, manifest_options
@@ -39,11 +39,11 @@ from harness.data.manifest.task import manifest_task
 from harness.data.synthetic_examples import make_examples
 
 add_manifest_options(parser := ArgumentParser())
-task = manifest_task("m.csv", manifest_options(parser.parse_args(["--video-column", "film"]))).spec
+task = manifest_task("m.csv", manifest_options(parser.parse_args(["--motion-column", "capture"]))).spec
 dataset = Dataset(task, task.loader(None))
 audit = audit_corpus([(task.protocol(), dataset)])
-made_up = make_examples([0, 1], ["video"], Target(name="score"), {})
-print(task.inputs, len(set(dataset.groups)), audit.lengths["video"].unit, made_up["video"][1])
+made_up = make_examples([0, 1], ["motion"], Target(name="score"), {})
+print(task.inputs, len(set(dataset.groups)), audit.lengths["motion"].unit, made_up["motion"][1])
 """
 
 
@@ -71,12 +71,12 @@ def test_cutting_goes_by_seconds(name):
 def test_one_declaration_adds_a_modality(tmp_path):
     source = shutil.copytree(Path(harness.__file__).parent, tmp_path / "harness")
     with (source / "data/modalities/__init__.py").open("a") as file:
-        file.write(VIDEO)
+        file.write(MOTION)
     for n in range(24):
-        (tmp_path / f"{n}.mp4").write_text(f"clip {n // 2}")  # each has a copy
-    rows = "".join(f"{n}.mp4,words {n},{n // 2 % 2}\n" for n in range(24))
-    (tmp_path / "m.csv").write_text(f"film,text,label\n{rows}")
+        (tmp_path / f"{n}.bvh").write_text(f"clip {n // 2}")  # each has a copy
+    rows = "".join(f"{n}.bvh,words {n},{n // 2 % 2}\n" for n in range(24))
+    (tmp_path / "m.csv").write_text(f"capture,text,label\n{rows}")
 
-    command = [sys.executable, "-c", USE_VIDEO]
+    command = [sys.executable, "-c", USE_MOTION]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-    assert done.stdout == "('text', 'video') 12 frames Clip(digest='1')\n", done.stderr
+    assert done.stdout == "('text', 'motion') 12 frames Clip(digest='1')\n", done.stderr

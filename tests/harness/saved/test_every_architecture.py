@@ -54,7 +54,7 @@ def test_round_trip(name, target, tmp_path, monkeypatch):
     unseen = Trial(spec, target).test
     assert np.allclose(saved.predict(unseen), originals[0].predict(unseen), atol=1e-6)
     kinds = {path.suffix for path in (tmp_path / "model").iterdir()}
-    assert kinds <= {".json", ".skops", ".safetensors", ".wav"}
+    assert kinds <= {".json", ".skops", ".safetensors", ".wav", ".mp4"}
     assert "probes.json" in saved.card.files
     texts = [sample.inputs.get("text", "") for sample in task.loader(None)]
     private = [str(tmp_path.parent), str(Path.cwd()), *(t for t in texts if len(t.split()) > 5)]

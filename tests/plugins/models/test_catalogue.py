@@ -38,6 +38,7 @@ VERKHOLYAK = [
     names("lexicon_", "sentiwordnet|sentiws|combined|ensemble"),
     names("tfidf|fasttext|polarity|fasttext_polarity", "_svm"),
     names("is10_logreg|is13_logreg|is13_pca_svm|lld_lstm|bimodal_fusion"),
+    names("face_forest|face_efficientnet|audio_video_fusion"),
     names("word2vec|fasttext|multilingual_bert", "_logreg|_forest|_bayes"),
 ]
 BASELINES = [

@@ -35,7 +35,8 @@ def test_the_stand_in_is_marked_and_splits_under_every_protocol_without_a_leak(t
 def test_the_corpus_says_whose_it_is_and_how_to_get_it(task):
     corpus = task.corpus
     assert all([corpus.citation, corpus.terms, corpus.obtain])
-    assert bool(corpus.downloads) == (corpus.access == "open")
+    # `--task all` must not start a download of 13 GB.
+    assert bool(corpus.downloads) == (corpus.access == "open" and task.name != "ravdess_video")
     if not all(item.sha256 for item in corpus.downloads):
         assert all(protocol.fingerprint for protocol in task.protocols) or task.name == "ravdess"
     assert corpus.language or "audio" not in task.inputs

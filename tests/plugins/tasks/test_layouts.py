@@ -52,7 +52,7 @@ def nested_beside_its_archive(folder, scratch):
 def in_other_case_and_line_ends(folder, scratch):
     for path in folder.rglob("*.*"):
         content = path.read_bytes()
-        if path.suffix not in (".wav", ".set", ".edf", ".gz"):
+        if path.suffix not in (".wav", ".mp4", ".set", ".edf", ".gz"):
             ends = (b"\r\n", b"\n") if b"\r\n" in content else (b"\n", b"\r\n")
             content = content.replace(*ends)
         copy = scratch / str(path.relative_to(folder)).swapcase()

@@ -65,7 +65,8 @@ FOLDS = {
 }
 
 
-@pytest.mark.parametrize("name", sorted(OPEN.keys() - {"ravdess"}))  # its data is not at hand
+# The data of these two is not at hand.
+@pytest.mark.parametrize("name", sorted(OPEN.keys() - {"ravdess", "ravdess_video"}))
 def test_the_counts_the_fingerprint_and_the_folds_never_move(name, real_data):
     task = OPEN[name]
     dataset = load(name, real_data(task.corpus.name))

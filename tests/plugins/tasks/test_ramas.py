@@ -1,17 +1,20 @@
+import json
 import shutil
 from itertools import product
 
 import numpy as np
 import pytest
 from corpora import edit, load, one, refusal
+from encoded_video import encode, numbered, numbers
 from hypothesis import given
 from hypothesis import strategies as st
 
 from harness import write_stand_in_audio
+from harness.cli import main
 from harness.data.folds import make_folds
 from harness.registry import installed
 from harness_plugins.tasks.ramas import loader
-from harness_plugins.tasks.ramas.agreement import Mark, agreed
+from harness_plugins.tasks.ramas.agreement import Mark, agreed, ratings
 
 STAIRS = [Mark("a", 0, 4), Mark("b", 1, 5), Mark("c", 3, 6), Mark("a", 4.5, 7)]
 
@@ -158,3 +161,61 @@ def test_every_fault_is_named_at_once(corpus, capsys):
     assert "ID must name the rater" in message
     assert "has no stretch from 500 to 900 s" in message
     assert "1jan_k11_2_mic.wav: is missing" in message
+
+
+def test_a_raters_label_is_the_emotion_that_they_marked_longest_in_the_interval():
+    marks = {
+        "anger": [Mark("a", 0, 9), Mark("c", 2, 3), Mark("c", 2, 3), Mark("d", 4, 9)],
+        "fear": [Mark("a", 2, 4), Mark("b", 2, 4), Mark("c", 0, 3.5)],
+    }
+    assert ratings(marks, (2, 4), "fear") == ("fear", "fear", "fear")
+    assert ratings(marks, (2, 5), "anger") == ("anger", "anger", "fear", "fear")
+
+
+def test_the_audit_gives_the_raters_alpha_at_each_level(own_stand_in, capsys):
+    def alpha(level):
+        words = ["data", "audit", "ramas", "--data", str(folder), "--json"]
+        assert main([*words, "--protocol", f"fixed_split+agreement={level}"]) == 0
+        return json.loads(capsys.readouterr().out)["krippendorff_alpha"]
+
+    folder = own_stand_in("ramas")
+    assert alpha(5) == 1
+    # A sixth rater sees anger throughout one recording of happiness and sadness.
+    with one(folder, "data_Angry.csv").open("a") as table:
+        header = one(folder, "data_Angry.csv").read_text().splitlines()[0]
+        table.write(header[2].join(["6", "1jan_D21_1", "0", "2", "Angry\n"]))
+    assert 0.95 < alpha(1) < alpha(5) < 1
+
+
+def test_the_fixed_split_has_one_test_set_and_one_training_set_a_level(stand_in):
+    def parts(tested, learnt):
+        name = f"fixed_split+agreement={tested}+train_agreement={learnt}"
+        dataset = load("ramas", stand_in("ramas"), name)
+        (fold,) = make_folds(dataset, dataset.task.protocol(name))
+        dialogues = {dataset.samples[row].group for row in fold.test}
+        return [[dataset.ids[row] for row in part] for part in fold.parts], dialogues
+
+    table = {pair: parts(*pair) for pair in product([1, 5], repeat=2)}
+    for (tested, learnt), ((*learnt_from, test), dialogues) in table.items():
+        assert test == table[tested, tested][0][2]
+        assert learnt_from == table[learnt, learnt][0][:2]
+        assert dialogues == table[1, 1][1]
+    assert len(dialogues) == 4
+    assert not {*table[1, 1][0][2]} & {*table[5, 5][0][2]}
+
+
+def test_each_recording_keeps_its_own_video_and_its_own_length(corpus, capsys):
+    assert "holds no close-up video" in refusal(capsys, "ramas_video", corpus)
+    shutil.copy(corpus / "1jan_K11_1_mic.wav", corpus / "1jan_K11_2_mic.wav")
+    encode(corpus / "1jan_K11_1_Video.mov", numbered(30))
+    encode(corpus / "1jan_K11_2_web.mp4", numbered(30))
+    assert "1jan_k11_2_Video.mov: is missing" in refusal(capsys, "ramas_video", corpus)
+    encode(corpus / "1jan_K11_2_Video.mov", numbered(60)[30:])
+
+    samples = loader.load_emotions(corpus, 1, None, with_video=True)
+    shown = {(s.target, s.inputs["turn_order"]): s.inputs for s in samples}
+    assert numbers(shown["anger", 0]["video"].frames(1)) == [3, 11]
+    assert numbers(shown["fear", 0]["video"].frames(2)) == [32, 37]
+    last = shown["anger", 1.9]
+    assert (last["audio"].duration, last["video"].duration) == pytest.approx((0.1, 1.1))
+    assert len({s.tie for s in samples if s.inputs["turn_order"] < 1}) == 1

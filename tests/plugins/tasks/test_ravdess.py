@@ -6,7 +6,7 @@ import pytest
 import soundfile
 from corpora import load
 
-from harness import CorpusFiles, UnavailableError
+from harness import BenchError, CorpusFiles, UnavailableError
 from harness.registry import installed
 
 
@@ -42,3 +42,12 @@ def test_with_only_the_six_emotions_the_whole_task_is_unavailable(own_stand_in):
             clip.unlink()
     with pytest.raises(UnavailableError, match="holds only clips of ravdess_six"):
         load("ravdess", folder)
+
+
+def test_the_real_video_is_read_with_its_sound_and_alone_is_not_the_corpus(real_data, tmp_path):
+    for codes in ("01-01", "02-01", "01-02"):  # video without sound, and song, are not read
+        link = tmp_path / f"{codes}-01-01-01-01-01.mp4"
+        link.symlink_to(real_data("video") / "01-01-01-01-01-01-01.mp4")
+    with pytest.raises(BenchError, match="ravdess_video: 8 problems") as caught:
+        load("ravdess_video", tmp_path)
+    assert "has 96 of class neutral, not 1" in str(caught.value)

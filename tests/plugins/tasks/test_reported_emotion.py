@@ -55,8 +55,8 @@ def test_a_model_trained_at_one_level_and_tested_at_another_is_on_that_board(ent
         table.protocol: row.scores["uar"] for _, table, row in entries if "7.3" in table.source
     }
     # Section 7.4.1: at level 2, training at level 3 gains 4.54 on training at level 2.
-    assert float(scores["published+agreement=2+train_agreement=3"]) == pytest.approx(60.72 + 4.54)
-    assert scores["published+train_agreement=1"] == "56.56"
+    assert float(scores["fixed_split+agreement=2+train_agreement=3"]) == pytest.approx(60.72 + 4.54)
+    assert scores["fixed_split+train_agreement=1"] == "56.56"
 
 
 def test_every_preset_that_a_row_names_fits_the_task(entries):

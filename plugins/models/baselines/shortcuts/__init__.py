@@ -69,7 +69,7 @@ def bench_models() -> list[ModelSpec]:
             version=2,
             oldest_saved_version=1,
             inputs=(),
-            optional_inputs=("text", "audio", "eeg"),
+            optional_inputs=("text", "audio", "video", "eeg"),
             params=ProbeParams,
             values={"balanced": False},
             notes=("It measures what the corpus itself has, so it needs no transcription.",),

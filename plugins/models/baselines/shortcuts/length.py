@@ -12,6 +12,7 @@ from ...transfer.probes.head import Probe
 LENGTHS: dict[str, Callable[[Any], float]] = {
     "text": lambda text: len(text.split()),
     "audio": lambda audio: audio.duration,
+    "video": lambda video: video.duration,
     "eeg": lambda signal: signal.values.shape[1] / signal.rate,
 }
 IN_ANY_SCRIPT = LENGTHS | {"text": lambda text: len(split_words(text))}

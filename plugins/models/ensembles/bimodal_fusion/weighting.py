@@ -12,12 +12,14 @@ STEPS = 10
 THESIS_WEIGHTS = {"acoustic": 7, "text": 3, "sentiment": 0}  # in steps
 
 
-def candidate_weights(members: Sequence[str]) -> np.ndarray:
-    """(candidates, members), each summing to 1, with those nearest the thesis's first.
+def candidate_weights(
+    members: Sequence[str], preferred: Mapping[str, int] = THESIS_WEIGHTS
+) -> np.ndarray:
+    """(candidates, members), each summing to 1, with those nearest the `preferred` ones first.
 
     The thesis's are rescaled to these members, so without audio the text gets all the weight.
     """
-    thesis = np.array([THESIS_WEIGHTS[name] for name in members])
+    thesis = np.array([preferred[name] for name in members])
     thesis = STEPS * thesis / thesis.sum()
     grid = [steps for steps in np.ndindex((STEPS + 1,) * len(members)) if sum(steps) == STEPS]
     grid.sort(key=lambda steps: math.dist(steps, thesis))
