@@ -179,7 +179,9 @@ def _with_soundtrack(case: Case, card: Card) -> Case:
     lacking = {*card.identity.inputs} - case.inputs.keys()
     if "video" not in case.inputs or "audio" in case.inputs or not lacking & {"audio", "text"}:
         return case
-    return replace(case, inputs={**case.inputs, "audio": read_audio(case.inputs["video"]._file.path)})
+    return replace(
+        case, inputs={**case.inputs, "audio": read_audio(case.inputs["video"]._file.path)}
+    )
 
 
 def _chat(path: Path, options: ManifestOptions) -> dict[str, Any]:

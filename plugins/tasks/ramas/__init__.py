@@ -89,7 +89,7 @@ def bench_tasks() -> list[TaskSpec]:
     )
     video = emotion.replace(
         name="ramas_video",
-        summary="Seven emotions from the voice and face in an interval of an acted Russian dialogue",
+        summary="Seven emotions from the voice and face in an interval of a Russian dialogue",
         inputs=("audio", "video", "dialogue", "turn_order"),
         protocols=(strict, fixed_split),
         options={"with_video": True},

@@ -39,7 +39,7 @@ from harness.data.manifest.task import manifest_task
 from harness.data.synthetic_examples import make_examples
 
 add_manifest_options(parser := ArgumentParser())
-task = manifest_task("m.csv", manifest_options(parser.parse_args(["--motion-column", "capture"]))).spec
+task = manifest_task("m.csv", manifest_options(parser.parse_args(["--motion-column", "take"]))).spec
 dataset = Dataset(task, task.loader(None))
 audit = audit_corpus([(task.protocol(), dataset)])
 made_up = make_examples([0, 1], ["motion"], Target(name="score"), {})
@@ -75,7 +75,7 @@ def test_one_declaration_adds_a_modality(tmp_path):
     for n in range(24):
         (tmp_path / f"{n}.bvh").write_text(f"clip {n // 2}")  # each has a copy
     rows = "".join(f"{n}.bvh,words {n},{n // 2 % 2}\n" for n in range(24))
-    (tmp_path / "m.csv").write_text(f"capture,text,label\n{rows}")
+    (tmp_path / "m.csv").write_text(f"take,text,label\n{rows}")
 
     command = [sys.executable, "-c", USE_MOTION]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)

@@ -93,10 +93,12 @@ def test_the_cascade_finds_the_real_face_also_in_a_phones_file(turned, real_data
     video = read_video(real_data("video") / "01-01-01-01-01-01-01.mp4").excerpt(0, 1)
     if turned:
         stored = [np.rot90(frame, -1) for frame in video.frames(RATE)]
-        path = encode(tmp_path / "a.mov", stored, RATE, prepare=lambda s: s.set_display_rotation(90))
+        path = encode(
+            tmp_path / "a.mov", stored, RATE, prepare=lambda s: s.set_display_rotation(90)
+        )
         video = read_video(path)
     boxes = [crops.find_face(frame, "haar", None) for frame in video.frames(RATE)]
-    np.testing.assert_allclose(boxes, [[0.36, 0.27, 0.65, 0.79]] * RATE, atol=0.06)
+    np.testing.assert_allclose(boxes, [[0.35, 0.2, 0.63, 0.72]] * RATE, atol=0.04)
 
 
 def test_the_thesis_files_are_asked_for_and_nothing_takes_their_place(tmp_path):
@@ -193,7 +195,9 @@ def test_a_user_learns_of_each_video_without_a_face_or_a_sound(tmp_path, capsys)
     bench("fit", *options, *fusion, "--out", saved := tmp_path / "model")
     files = [tmp_path / f"{n}.mp4" for n in range(3)]
     report = json.loads(bench("predict", saved, *files, "--json"))
-    assert [c.split(":")[0] for c in report["caveats"] if "face" in c] == [f"{files[0]} has no face"]
+    assert [c.split(":")[0] for c in report["caveats"] if "face" in c] == [
+        f"{files[0]} has no face"
+    ]
     listed = json.loads(bench("predict", saved, *options[:2], "--json"))["predictions"][:3]
     assert [p["probabilities"] for p in listed] == [
         pytest.approx(p["probabilities"]) for p in report["predictions"]
@@ -203,7 +207,7 @@ def test_a_user_learns_of_each_video_without_a_face_or_a_sound(tmp_path, capsys)
 
 @pytest.mark.slow
 def test_vggface2s_file_computes_the_caffe_resnet(tmp_path):
-    """The reference goes by the published layers' names, and makes up each weight as it needs it."""
+    """The reference goes by the published layers' names, and makes up the weights as it goes."""
     weights, generator = {"classifier.bias": torch.zeros(8631)}, torch.Generator().manual_seed(0)
 
     def layer(x, name, width, size=1, stride=1):

@@ -96,7 +96,9 @@ def _ssd(folder: Path | None) -> "cv2.dnn.Net":
     try:
         return cv2.dnn.readNetFromCaffe(layers, weights)
     except cv2.error as error:
-        raise BenchError(f"The SSD's files in {folder} are damaged: download them again.") from error
+        raise BenchError(
+            f"The SSD's files in {folder} are damaged: download them again."
+        ) from error
 
 
 @cache

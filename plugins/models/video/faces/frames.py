@@ -61,7 +61,9 @@ class FrameModel(Model[F]):
 
     def _frames(self, inputs: Inputs) -> list[Frame]:
         videos = self.faces(inputs)
-        return [Frame(videos, row, n) for row, faces in enumerate(videos) for n in range(len(faces))]
+        return [
+            Frame(videos, row, n) for row, faces in enumerate(videos) for n in range(len(faces))
+        ]
 
     def _labelled_frames(self, examples: Examples) -> Examples:
         frames = self._frames(examples)

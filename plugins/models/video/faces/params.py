@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Literal
 
 from pydantic import Field, PositiveFloat, PositiveInt
 
-from harness import Checkpoint, Params, UnavailableError
+from harness import Checkpoint, Params, Recipe, UnavailableError
 
 from ...backbones.image_params import ImageEncoderParams
 
@@ -43,7 +43,7 @@ class ForestParams(FaceParams):
     image_encoder: Checkpoint | None = None
     trees: PositiveInt = 100
 
-    smoke = {**FaceParams.smoke, "trees": 10}
+    smoke: ClassVar[Mapping[str, Any]] = {**FaceParams.smoke, "trees": 10}
 
     def check_available(self) -> None:
         super().check_available()
@@ -59,7 +59,7 @@ class FaceNetworkParams(FaceParams, ImageEncoderParams):
     hidden: PositiveInt = 1024
     dropout: float = Field(default=0.5, ge=0, lt=1)
 
-    smoke = {**ImageEncoderParams.smoke, **FaceParams.smoke, "hidden": 64}
+    smoke: ClassVar[Mapping[str, Any]] = {**Recipe.smoke, **FaceParams.smoke, "hidden": 64}
 
 
 def ssd_files(folder: Path | None) -> tuple[Path, Path]:

@@ -20,7 +20,9 @@ def face_vectors(
 
 def encoded_faces(faces: np.ndarray, checkpoint: Checkpoint, device: str) -> np.ndarray:
     batches = (faces[start : start + BATCH_SIZE] for start in range(0, len(faces), BATCH_SIZE))
-    vectors = [encoded_image([*map(as_image, batch)], checkpoint, False, device) for batch in batches]
+    vectors = [
+        encoded_image([*map(as_image, batch)], checkpoint, False, device) for batch in batches
+    ]
     return np.concatenate(vectors) if vectors else np.empty(0, np.float32)
 
 
