@@ -160,21 +160,28 @@ def test_a_fit_that_finds_too_few_faces_is_refused(rows, share, cause, video_of)
         trial.new_model().fit(examples.take(TRAIN), examples.take(VALIDATION))
 
 
-@pytest.mark.parametrize("useless", ["audio", "video"])
-def test_the_fusion_weighs_the_member_that_knows_and_does_without_a_face(useless, video_of):
-    trial = Trial(get_model("audio_video_fusion"), members="shortcut_silence,face_forest")
-    train, validation = trial.examples(TRAIN), trial.examples(VALIDATION)
-    wrong = {**validation.columns, useless: [*validation[useless][1:], validation[useless][0]]}
-    (model := trial.new_model()).fit(train, replace(validation, columns=wrong))
-    weights = json.loads(model.context.artifacts["fusion.json"])["weights"]
-    assert weights[useless] <= 0.5
+@pytest.mark.parametrize(
+    ("heard", "seen", "weight"), [(0.01, 0.7, 0.2), (0.7, 0.01, 0.8), (0.9, 0.6, 0.5)]
+)
+def test_the_fusion_takes_the_best_weight_that_is_nearest_a_half(heard, seen, weight):
+    """Each member gives the right class that probability."""
+    trial = Trial(get_model("audio_video_fusion"), members="majority,majority")
+    model, truth = trial.new_model(), trial.examples(VALIDATION).targets
+    right = np.array([heard, seen])[:, None]
+    model.member_predictions = lambda *_: np.where(np.eye(2)[truth, None], right, 1 - right)
+    weights = json.loads(trial.fit(model).context.artifacts["fusion.json"])["weights"]
+    assert weights == pytest.approx({"audio": weight, "video": 1 - weight})
 
-    test = with_videos(trial.test, {0: video_of(WALL, WALL)})
+
+def test_the_fusion_predicts_a_sample_without_a_face_from_its_sound(video_of):
+    trial = Trial(get_model("audio_video_fusion"), members="shortcut_length,face_forest")
+    model, test = trial.fitted, with_videos(trial.test, {0: video_of(WALL, WALL)})
+    model.weights = np.array([0.3, 0.7])
     heard, seen = model.member_predictions(model.members, test).swapaxes(0, 1)
-    expected = [heard[0], *(weights["audio"] * heard + weights["video"] * seen)[1:]]
-    np.testing.assert_allclose(model.predict(test), expected)
+    np.testing.assert_allclose(model.predict(test), [heard[0], *(0.3 * heard + 0.7 * seen)[1:]])
 
 
+@pytest.mark.slow
 def test_a_user_learns_of_each_video_without_a_face_or_a_sound(tmp_path, capsys):
     def bench(*words, status=0):
         capsys.readouterr()
@@ -188,7 +195,7 @@ def test_a_user_learns_of_each_video_without_a_face_or_a_sound(tmp_path, capsys)
     rows = table(20, video="{}.mp4".format, label=lambda n: "ab"[n % 2])
     options = ["--manifest", write_csv(tmp_path / "m.csv", rows), "--profile", "smoke"]
 
-    results = ["--results", tmp_path / "results", "--seeds", 2, "--jobs", 0]
+    results = ["--results", tmp_path / "results", "--seeds", 2, "--jobs", 1]
     assert "no face in 1 sample" in bench("run", *options, "--model", "face_forest", *results)
 
     fusion = ["--model", "audio_video_fusion", "--set", "members=shortcut_silence,face_forest"]
