@@ -46,6 +46,7 @@ from .models.training.batches import Columns as Columns
 from .models.training.batches import Padded as Padded
 from .models.training.model import NetworkModel as NetworkModel
 from .models.training.recipe import Recipe as Recipe
+from .models.training.recipe import SpecAugment as SpecAugment
 from .models.training.recipe import Stage as Stage
 from .results.predictions import Predictions as Predictions
 from .results.statistics.evidence import Evidence as Evidence

@@ -58,9 +58,10 @@ def changes(entry: Entry, plugins: Registry) -> list[str]:
     parameters, tuning = merge(scrubbed(describe(params)), overrides), entry.record.tuning
     if tuning:
         parameters = tuning.applied_to(parameters)
+    stored = merge(overrides, identity.parameters)  # `Params.stored` may omit an override
     same = {
         "version": model.composed(params).version == identity.version,
-        "parameters": _unpinned(parameters) == _unpinned(identity.parameters),
+        "parameters": _unpinned(parameters) == _unpinned(stored),
         "protocol": _has_same_protocol(entry.record, plugins),
     }
     return [name for name, unchanged in same.items() if not unchanged]

@@ -68,7 +68,7 @@ def _epochs(runs: Mapping[PlannedRun, int]) -> str:
     recipes = [run.params for run in runs if isinstance(run.params, Recipe)]
     if len(recipes) < len(runs):
         return ""
-    most = max(sum(map(recipe.epochs_of, recipe.stages)) for recipe in recipes)
+    most = max(recipe.most_epochs() for recipe in recipes)
     return f" of up to {plural(most, 'epoch')}"
 
 

@@ -19,13 +19,12 @@ M = TypeVar("M", bound=BaseModel)
 
 def differences(params: Params, preset: Params, described: Values) -> Values:
     """The parameters that are not the preset's, as `described`, under the keys of `--set`."""
-    # `described` omits an ensemble's members where they are the default ones.
-    return {
-        ".".join(path): describe(value)
-        if path[-1] == "members"
-        else reduce(getitem, path, described)
-        for path, value, *_ in _changes(params, preset)
-    }
+    found = {}
+    for path, value, *_ in _changes(params, preset):
+        # `Params.stored` may omit a value that is its class's default, though not the preset's.
+        stored = reduce(getitem, path[:-1], described)
+        found[".".join(path)] = stored[path[-1]] if path[-1] in stored else describe(value)
+    return found
 
 
 def only_supplies(params: Params, preset: Params) -> bool:

@@ -51,7 +51,8 @@ class Packer:
     ) -> None:
         self.trust, self.shapes = trust, shapes
         self.parameters = {id(part): n for n, part in enumerate(parts_of(model.params))}
-        self.targets = [part.targets for part in seen]
+        targets = [part.targets for part in seen]
+        self.targets = [*targets, np.concatenate(targets)]  # a network may train on both parts
         self.texts = {
             value
             for part in seen
@@ -88,7 +89,7 @@ class Packer:
 
     def _attribute(self, model: Model[Any], name: str, value: Any) -> Any:
         has_network = is_a(model, "harness.models.training.model.NetworkModel")
-        if has_network and any(value is targets for targets in self.targets):
+        if has_network and self._are_targets(value):
             return self._pack(np.sort(value))  # `build` may need their mean; the order is private
         if not is_a(value, "torch.nn.modules.module.Module"):
             return self._pack(value)
@@ -99,6 +100,9 @@ class Packer:
         if name not in vars(type(model)(model.params, model.context)):
             raise UnsavableError("layers of another library: make them in `__init__`")
         return {"weights": self._pack(dict(value.state_dict()))}
+
+    def _are_targets(self, value: Any) -> bool:
+        return isinstance(value, np.ndarray) and any(np.array_equal(value, t) for t in self.targets)
 
     @contextmanager
     def _undone_on_failure(self) -> Iterator[None]:

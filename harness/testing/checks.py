@@ -175,6 +175,8 @@ def can_overfit(trial: Trial) -> None:
         "group_lr": {},
         "schedule": "constant",
         "stages": [{}],
+        "train_on": "train",
+        "spec_augment": None,
     }
     limits = {"epochs": OVERFIT_STEPS, "patience": None, "batch_size": 8, "weight_decay": 0}
     trial = Trial(trial.spec, trial.target, **plain | limits | trial.overrides)

@@ -39,6 +39,8 @@ LOOP_RECIPES = (
     {"epochs": 12, "stages": [{"frozen": ["pretrained"], "epochs": 2}, {"lr": 0.1, "patience": 2}]},
     {"label_smoothing": 0.1, "balanced": ["main"], "batch_size": 17},
     {"auxiliary": {"severity": 0.2, "rating": 0.1}, "balanced": ["severity"]},
+    {"train_on": "both", "schedule": "cosine"},
+    {"train_on": "train_then_both", "schedule": "plateau", "schedule_epochs": 1, "epochs": 12},
 )
 
 

@@ -50,7 +50,7 @@ def _outputs(model_class, params_class, case):
         model.fit(train, validation)
         outputs["predictions"] = model.predict(test.inputs).ravel().tolist()
     for epoch in context.curve:
-        outputs["losses"] += [epoch["train_loss"], epoch["validation_loss"]]
+        outputs["losses"] += [value for name, value in epoch.items() if name.endswith("loss")]
         outputs["log learning rates"].append(np.log10(epoch["lr"]))
     return {name: [float(f"{x:.6g}") for x in values] for name, values in outputs.items()}
 

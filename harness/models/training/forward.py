@@ -1,6 +1,6 @@
 """Running a network on samples."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import numpy as np
 import torch
@@ -12,12 +12,20 @@ from .batches import MPS_LENGTH_STEP, Columns, collate, in_batches, lengths_of
 from .objective import MAIN
 from .recipe import Precision, Recipe
 
+Augmentations = Mapping[str, Callable[[torch.Tensor], torch.Tensor]]  # of a batch, by column
+
 
 def forward(
-    network: nn.Module, columns: Columns, rows: np.ndarray, precision: Precision, device: str
+    network: nn.Module,
+    columns: Columns,
+    rows: np.ndarray,
+    precision: Precision,
+    device: str,
+    augmentations: Augmentations | None = None,
 ) -> Mapping[str, torch.Tensor]:
     """The network's outputs for one batch, by name."""
     batch = collate(columns, rows, device, _length_step(network, device))
+    batch |= {name: augment(batch[name]) for name, augment in (augmentations or {}).items()}
     if precision == "float32":
         return _by_name(network(**batch))
     with torch.autocast(torch.device(device).type, getattr(torch, precision)):

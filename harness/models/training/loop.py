@@ -1,7 +1,7 @@
 """The training loop."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -16,13 +16,15 @@ from ..interface import Context
 from ..products import fast_products
 from . import resuming
 from .batches import Columns, batches_of_like_length, endless_batches, in_batches, lengths_of
-from .forward import evaluate, forward, has_batch_norm
+from .forward import Augmentations, evaluate, forward, has_batch_norm
 from .objective import MAIN, Objective
 from .optimizers import check_groups, end_epoch, grouped_modules, make_optimizer, make_schedule
 from .recipe import Recipe, Stage
 
 # In a small clinical corpus, length correlates with the label: grouping would sort by class.
 FEWEST_TO_GROUP_BY_LENGTH = 1000
+
+Epoch = dict[str, float]  # an entry of the learning curve
 
 
 @dataclass(frozen=True)
@@ -31,13 +33,18 @@ class Part:
 
     columns: Columns
     targets: Mapping[str, np.ndarray]
+    augmentations: Augmentations | None = None  # for steps, and never for the validation loss
 
     def __len__(self) -> int:
         return len(self.targets[MAIN])
 
 
 class Trainer:
-    """Trains `network` by `recipe`, and leaves it with the weights of its best epoch."""
+    """Trains `network` by `recipe`, and leaves it with the weights of its best epoch.
+
+    Without `validation` that is the last one. `repeated` is the `epochs_to_best` of an earlier
+    training, whose stages' lengths and learning rates this one then has.
+    """
 
     def __init__(
         self,
@@ -46,10 +53,13 @@ class Trainer:
         objective: Objective,
         context: Context,
         train: Part,
-        validation: Part,
+        validation: Part | None,
         validation_optimizer: Optimizer | None = None,
+        repeated: Sequence[Epoch] = (),
     ) -> None:
         check_groups(network, recipe)
+        if validation_optimizer and validation is None:
+            raise ValueError("Some weights learn from the validation part: set train_on=train.")
         self.network, self.recipe, self.objective, self.context = (
             network,
             recipe,
@@ -57,15 +67,19 @@ class Trainer:
             context,
         )
         self.train, self.validation = train, validation
-        self.validation_optimizer = validation_optimizer
+        self.validation_optimizer, self.repeated = validation_optimizer, repeated
 
         shuffler, other = np.random.default_rng(context.seed).spawn(2)
         self.epochs = self._epochs(shuffler)
-        self.validation_batches = endless_batches(len(validation), recipe.batch_size, other)
+        self.validation_batches = endless_batches(len(validation or ()), recipe.batch_size, other)
         batches = len(in_batches(np.arange(len(train)), recipe.batch_size))
         self.steps_per_epoch = min(batches, recipe.steps_per_epoch or batches)
-        self.steps_at_most = self.steps_per_epoch * sum(map(recipe.epochs_of, recipe.stages))
-        self.curve: list[dict[str, float]] = []  # `context.curve` may hold other trainings too
+        self.most_epochs = [
+            len(_in_stage(repeated, number)) if repeated else recipe.epochs_of(stage)
+            for number, stage in enumerate(recipe.stages)
+        ]
+        self.steps_at_most = self.steps_per_epoch * sum(self.most_epochs)
+        self.curve: list[Epoch] = []  # `context.curve` may hold other trainings too
         self.best_weights: dict[str, torch.Tensor] = {}
         path = context.scratch_file("epoch.pt")
         self.file = resuming.EpochFile(path, self._training_id()) if path else None
@@ -77,36 +91,38 @@ class Trainer:
             with _fixed(_parameters_in(self.network, stage.frozen)):
                 leave_out = _parameters_of(self.validation_optimizer)
                 optimizer = make_optimizer(self.network, self.recipe, stage, leave_out)
-                schedule = make_schedule(optimizer, self.recipe)
+                schedule = make_schedule(optimizer, self.recipe, stage)
                 if saved:
                     self._restore(saved, schedule)
                     saved = None
                 while not self._is_over(number, stage):
                     self._run_epoch(number, stage, schedule)
-            self.network.load_state_dict(self.best_weights)
+            if self.validation is not None:
+                self.network.load_state_dict(self.best_weights)
 
     def _is_over(self, number: int, stage: Stage) -> bool:
-        losses = [epoch["validation_loss"] for epoch in self.curve if epoch["stage"] == number]
+        epochs = _in_stage(self.curve, number)
+        losses = [epoch["validation_loss"] for epoch in epochs if "validation_loss" in epoch]
         since_best = len(losses) - 1 - np.argmin(losses) if losses else 0
         patience = stage.patience or self.recipe.patience
-        return len(losses) == self.recipe.epochs_of(stage) or since_best == patience
+        return len(epochs) == self.most_epochs[number] or since_best == patience
 
     def _run_epoch(self, number: int, stage: Stage, schedule: LRScheduler) -> None:
         with fast_products(self.network):
             train_loss = self._train_epoch(schedule.optimizer, stage)
-        loss = self._validation_loss()
-        if all(loss < epoch["validation_loss"] for epoch in self.curve):
-            weights = self.network.state_dict()
-            self.best_weights = {name: w.to("cpu", copy=True) for name, w in weights.items()}
         lr = max(group["lr"] for group in schedule.optimizer.param_groups)
-        self._log_epoch(
-            {"stage": number, "lr": lr, "train_loss": train_loss, "validation_loss": loss}
-        )
-        end_epoch(schedule, loss)
+        epoch = {"stage": number, "lr": lr, "train_loss": train_loss}
+        if self.validation is not None:
+            epoch["validation_loss"] = self._loss_on(self.validation)
+            if _is_best(epoch, self.curve):
+                weights = self.network.state_dict()
+                self.best_weights = {name: w.to("cpu", copy=True) for name, w in weights.items()}
+        end_epoch(schedule, self.repeated[len(self.curve)] if self.repeated else epoch)
+        self._log_epoch(epoch)
         if self.file and self.file.is_due():
             self.file.write(self._state(schedule))
 
-    def _log_epoch(self, epoch: dict[str, float]) -> None:
+    def _log_epoch(self, epoch: Epoch) -> None:
         self.curve.append(epoch)
         self.context.curve.append(dict(epoch))
 
@@ -129,7 +145,7 @@ class Trainer:
         trained, searched = _parameters_of(optimizer), _parameters_of(self.validation_optimizer)
         losses = []
         for rows in next(self.epochs)[: self.steps_per_epoch]:
-            if self.validation_optimizer:
+            if self.validation_optimizer and self.validation is not None:
                 held_out = next(self.validation_batches)
                 self._step(self.validation_optimizer, self.validation, held_out, others=trained)
             losses.append(self._step(optimizer, self.train, rows, others=searched))
@@ -146,7 +162,9 @@ class Trainer:
         # Only this optimiser's weights learn, so validation data never trains the others, and no
         # activation is kept for their gradients.
         with _fixed(others):
-            outputs = forward(self.network, part.columns, rows, precision, device)
+            outputs = forward(
+                self.network, part.columns, rows, precision, device, part.augmentations
+            )
             loss = self.objective(outputs, targets)
             loss.backward()
         if self.recipe.clip_norm:
@@ -154,17 +172,16 @@ class Trainer:
         optimizer.step()
         return loss.detach()
 
-    def _validation_loss(self) -> float:
-        part = self.validation
+    def _loss_on(self, part: Part) -> float:
         outputs = evaluate(self.network, part.columns, len(part), self.recipe, self.context.device)
         return _finite(self.objective(outputs, part.targets).item(), "validation")
 
     def _training_id(self) -> str:
         """Identifies this training, including the device and threads, which affect rounding."""
         shapes = {name: list(w.shape) for name, w in self.network.state_dict().items()}
-        targets = [part.targets[MAIN].tolist() for part in (self.train, self.validation)]
+        targets = [part.targets[MAIN].tolist() for part in (self.train, self.validation) if part]
         where = self.context.device, torch.get_num_threads()
-        return digest(repr(self.recipe), self.context.seed, shapes, targets, where)
+        return digest(repr(self.recipe), self.context.seed, shapes, targets, where, self.repeated)
 
     def _optimizers(self, schedule: LRScheduler) -> list[Optimizer]:
         return [each for each in (schedule.optimizer, self.validation_optimizer) if each]
@@ -191,6 +208,20 @@ class Trainer:
             optimizer.load_state_dict(saved)
         schedule.load_state_dict(state["schedule"])
         resuming.restore_random(state["random"], self.context.device)
+
+
+def epochs_to_best(curve: Sequence[Epoch]) -> list[Epoch]:
+    """The epochs that the best weights went through: each stage's, up to its last new best."""
+    last = {epoch["stage"]: n for n, epoch in enumerate(curve) if _is_best(epoch, curve[:n])}
+    return [epoch for n, epoch in enumerate(curve) if n <= last.get(epoch["stage"], -1)]
+
+
+def _is_best(epoch: Epoch, earlier: Sequence[Epoch]) -> bool:
+    return all(epoch["validation_loss"] < other["validation_loss"] for other in earlier)
+
+
+def _in_stage(curve: Sequence[Epoch], number: int) -> list[Epoch]:
+    return [epoch for epoch in curve if epoch["stage"] == number]
 
 
 @contextmanager

@@ -1,11 +1,11 @@
 """A recipe's parameter groups, optimiser and schedule."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import partial
 
 from torch import nn, optim
-from torch.optim.lr_scheduler import LRScheduler, ReduceLROnPlateau, StepLR
+from torch.optim.lr_scheduler import CosineAnnealingLR, LRScheduler, ReduceLROnPlateau, StepLR
 
 from ...errors import unknown
 from .recipe import Recipe, Stage
@@ -56,15 +56,17 @@ def make_optimizer(
     )
 
 
-def make_schedule(optimizer: optim.Optimizer, recipe: Recipe) -> LRScheduler:
+def make_schedule(optimizer: optim.Optimizer, recipe: Recipe, stage: Stage) -> LRScheduler:
     epochs, factor = recipe.schedule_epochs, recipe.schedule_factor
+    if recipe.schedule == "cosine":
+        return CosineAnnealingLR(optimizer, T_max=recipe.epochs_of(stage))
     if recipe.schedule == "plateau":
         return ReduceLROnPlateau(optimizer, factor=factor, patience=epochs)
     return StepLR(optimizer, step_size=epochs, gamma=factor if recipe.schedule == "step" else 1)
 
 
-def end_epoch(schedule: LRScheduler, validation_loss: float) -> None:
+def end_epoch(schedule: LRScheduler, epoch: Mapping[str, float]) -> None:
     if isinstance(schedule, ReduceLROnPlateau):
-        schedule.step(validation_loss)
+        schedule.step(epoch["validation_loss"])
     else:
         schedule.step()

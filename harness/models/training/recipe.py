@@ -3,7 +3,14 @@
 from collections.abc import Mapping
 from typing import Any, ClassVar, Literal, Self
 
-from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, model_validator
+from pydantic import (
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    model_validator,
+)
 
 from ...specs.base import Frozen
 from ...specs.params import Params
@@ -39,14 +46,47 @@ class Stage(Frozen):
     patience: PositiveInt | None = None
 
 
-class Recipe(Params):
-    """How a network is trained. Subclass it to add the network's own parameters.
-
-    The network always predicts with the weights of the epoch with the lowest validation loss. To
-    put a module and its children in a parameter group, give it a `parameter_group` attribute.
+class SpecAugment(Frozen):
+    """Random changes to a spectrogram in training. Each size is the largest share of its axis.
 
     Parameters
     ----------
+    masks : int
+        How many stripes on each axis take the spectrogram's mean value.
+    frequency_mask, time_mask : float
+        The width of a stripe.
+    frequency_shift : float
+        How far the bands move up or down, as with another voice.
+    time_shift : float
+        How far the frames move. What leaves at one end comes back at the other.
+
+    Examples
+    --------
+    >>> from harness import Recipe, SpecAugment
+    >>> recipe = Recipe(spec_augment=SpecAugment(masks=1, time_shift=0.5))
+    """
+
+    masks: NonNegativeInt = 2
+    frequency_mask: float = Field(default=0.15, ge=0, lt=1)
+    time_mask: float = Field(default=0.15, ge=0, lt=1)
+    frequency_shift: float = Field(default=0, ge=0, le=0.5)
+    time_shift: float = Field(default=0, ge=0, le=0.5)
+
+
+class Recipe(Params):
+    """How a network is trained. Subclass it to add the network's own parameters.
+
+    To put a module and its children in a parameter group, give it a `parameter_group` attribute.
+
+    Parameters
+    ----------
+    train_on : {"train", "both", "train_then_both"}
+        With "train", the epoch with the lowest validation loss predicts. With "both", the
+        validation part is trained on too, for all of `epochs`, and the last one predicts.
+        "train_then_both" finds the best epoch as "train" does, then trains a new network on both
+        parts up to that epoch, at the same learning rates.
+    spec_augment : SpecAugment, optional
+        How to alter the model's `spectrogram_column` at each training step.
     optimizer : {"adam", "adamw", "sgd", "rmsprop"}
     lr : float
         The learning rate.
@@ -67,7 +107,8 @@ class Recipe(Params):
     patience : int, optional
         Stop after this many epochs without a new lowest validation loss.
     stages : tuple of Stage
-    schedule : {"constant", "step", "plateau"}
+    schedule : {"constant", "step", "plateau", "cosine"}
+        "cosine" lowers the learning rates towards 0 over a stage's most epochs.
     schedule_epochs : int
         The step size of `StepLR`, or the patience of `ReduceLROnPlateau`.
     schedule_factor : float
@@ -91,6 +132,9 @@ class Recipe(Params):
 
     smoke: ClassVar[Mapping[str, Any]] = {"epochs": 1, "steps_per_epoch": 2}
 
+    train_on: Literal["train", "both", "train_then_both"] = "train"
+    spec_augment: SpecAugment | None = None
+
     optimizer: Literal["adam", "adamw", "sgd", "rmsprop"] = "adam"
     lr: PositiveFloat = 1e-3
     group_lr: dict[str, PositiveFloat] = Field(default_factory=dict)
@@ -105,7 +149,7 @@ class Recipe(Params):
     patience: PositiveInt | None = None
     stages: tuple[Stage, ...] = Field(default=(Stage(),), min_length=1)
 
-    schedule: Literal["constant", "step", "plateau"] = "constant"
+    schedule: Literal["constant", "step", "plateau", "cosine"] = "constant"
     schedule_epochs: PositiveInt = 3
     schedule_factor: float = Field(default=0.1, gt=0, lt=1)
 
@@ -122,11 +166,32 @@ class Recipe(Params):
             raise ValueError(f"balanced names {min(unknown)!r}, which is not an output")
         return self
 
+    @model_validator(mode="after")
+    def _check_validation_part(self) -> Self:
+        stops_early = self.patience or any(stage.patience for stage in self.stages)
+        if self.train_on == "both" and (stops_early or self.schedule == "plateau"):
+            setting = "patience" if stops_early else "schedule=plateau"
+            raise ValueError(
+                f"{setting} needs a validation loss, and train_on=both leaves none. Change one of "
+                "them: train_on=train and train_then_both have that loss"
+            )
+        return self
+
+    def stored(self) -> dict[str, Any]:
+        """Only where used, so that rows and models stored without these two still match."""
+        unused = ("train_on", "train"), ("spec_augment", None)
+        return dict(item for item in super().stored().items() if item not in unused)
+
     def auxiliary_targets(self) -> tuple[str, ...]:
         return tuple(self.auxiliary)
 
     def epochs_of(self, stage: Stage) -> int:
         return min(stage.epochs or self.epochs, self.epochs)
+
+    def most_epochs(self) -> int:
+        """In a whole fit."""
+        trainings = 2 if self.train_on == "train_then_both" else 1
+        return trainings * sum(map(self.epochs_of, self.stages))
 
 
 def precision_of(params: Params) -> Precision:

@@ -27,6 +27,15 @@ class ImageEncoderParams(Recipe):
         "image_size": 32,
     }
 
+    @model_validator(mode="after")
+    def _check_augmentation(self) -> Self:
+        if self.spec_augment and self.freeze_image_encoder:
+            raise ValueError(
+                "spec_augment needs freeze_image_encoder=false, as a frozen encoder reads each "
+                "image only once"
+            )
+        return self
+
     def check_available(self) -> None:
         super().check_available()
         if self.image_encoder.scheme == "torchvision":  # the harness itself checks the Hub's

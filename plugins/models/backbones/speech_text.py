@@ -16,6 +16,8 @@ P = TypeVar("P", bound=SpeechTextParams)
 class SpeechTextModel(NetworkModel[P]):
     """In `forward`, `text.encoder()` reads `tokens` and `backbone.encoder()` reads `image`."""
 
+    spectrogram_column = "image"
+
     @property
     def reads_patches(self) -> bool:
         """Whether the network reads every patch and word, instead of one vector for each input."""

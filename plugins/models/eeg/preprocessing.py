@@ -26,7 +26,8 @@ class Filtering(Params):
         """Unused steps are not stored, so a new kind of step outdates no published row."""
         fields = type(self).model_fields.items()
         unused = {name for name, field in fields if field.default is None} & STEPS
-        return {name: value for name, value in self if value is not None or name not in unused}
+        values = super().stored().items()
+        return {name: value for name, value in values if value is not None or name not in unused}
 
 
 class Preprocessing(Filtering):

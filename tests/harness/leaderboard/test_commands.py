@@ -6,7 +6,7 @@ import pytest
 from simulated import run
 
 import toys
-from harness import Sample, Target
+from harness import Recipe, Sample, Target
 from harness.registry import installed
 
 
@@ -142,6 +142,21 @@ def test_a_label_shortens_a_revision_that_the_command_keeps_whole(project):
     (row,) = project.boards()[0].rows
     assert row.label == "a (encoder=org/model@01234567)"
     assert encoder in row.command
+
+
+def test_a_row_that_sets_a_value_which_is_never_stored_is_current(project, monkeypatch):
+    class Trained(Recipe, toys.NearestMeanParams):
+        pass
+
+    spec = toys.model(params=Trained, values={"train_on": "both"})
+    monkeypatch.setitem(installed().tasks.specs, "toy", toys.task())
+    monkeypatch.setitem(installed().models.specs, "toy_model", spec)
+    words = "--task toy --data . --model toy_model --seeds 1 --set train_on=train"
+    project.bench("run", *words.split())
+    project.bench("leaderboard", "publish")
+
+    (row,) = json.loads(project.bench("leaderboard", "verify", "--json"))["rows"]
+    assert row["changed"] == []
 
 
 def test_a_row_of_chosen_members_is_current_until_one_of_them_changes(project, monkeypatch):

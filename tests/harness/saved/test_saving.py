@@ -166,6 +166,8 @@ def test_samples_paths_and_the_order_of_labels_stay_behind(tmp_path):
     assert not hasattr(fit_and_load(spec_of(KeepsAPath), tmp_path / "b").model, "here")
     targets = fit_and_load(spec_of(Shaped, ("text",)), tmp_path / "c").model.train_targets
     assert targets.tolist() == [0] * 10 + [1] * 10
+    on_both = fit_and_load(spec_of(Shaped, ("text",)), tmp_path / "d", train_on="both").model
+    assert on_both.train_targets.tolist() == [0] * 12 + [1] * 12
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""What the training loop offers every network: resuming, and half precision."""
+"""What the training loop offers every network: resuming, both parts, and half precision."""
 
 import numpy as np
 import pytest
@@ -45,6 +45,16 @@ def test_it_resumes_bit_for_bit(spec, tmp_path, monkeypatch):
 
     assert resumed == clean
     assert steps_left < steps
+
+
+@every_architecture
+@pytest.mark.parametrize("train_on", ["both", "train_then_both"])
+def test_it_may_train_on_both_parts(spec, train_on):
+    trial = Trial(spec, train_on=train_on, patience=None, schedule="cosine", stages=[{}])
+    assert not np.array_equal(
+        trial.predict(), Trial(spec, **trial.overrides | {"train_on": "train"}).predict()
+    )
+    assert "validation_loss" not in trial.fitted.context.curve[-1]
 
 
 @every_architecture

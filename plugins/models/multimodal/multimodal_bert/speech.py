@@ -18,6 +18,8 @@ class EgemapsModel(FeatureVectorModel[P]):
 
 
 class VitModel(MultimodalBertModel[VitParams]):
+    spectrogram_column = "image"
+
     def encode(self, inputs: Inputs) -> Columns:
         images = speech_images(inputs.audio, *self.params.spectrogram)
         return {

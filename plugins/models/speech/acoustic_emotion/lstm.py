@@ -13,6 +13,8 @@ from . import LldParams
 
 
 class LldLstm(SegmentModel[LldParams]):
+    spectrogram_column = "frames"
+
     @property
     def segment_length(self) -> int:
         return self.params.window_frames

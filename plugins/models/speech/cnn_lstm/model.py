@@ -23,6 +23,8 @@ def mfcc_frames(audio: Audio, coefficients: int) -> np.ndarray:
 
 
 class CnnLstmModel(SegmentModel[CnnLstmParams]):
+    spectrogram_column = "frames"
+
     @property
     def segment_length(self) -> int:
         return self.params.segment_frames

@@ -17,6 +17,8 @@ P = TypeVar("P", bound=ImageEncoderParams)
 
 
 class ImageModel(NetworkModel[P]):
+    spectrogram_column = "image"
+
     @abstractmethod
     def images(self, inputs: Inputs) -> Sequence[np.ndarray]: ...
 

@@ -1,3 +1,5 @@
+from unittest.mock import patch
+
 import numpy as np
 import pytest
 import torch
@@ -6,6 +8,7 @@ from torch.nn import functional
 
 from harness import BenchError, Context, Examples, NetworkModel, Padded, Recipe, Target
 from harness.models.training.batches import collate, in_batches
+from harness.models.training.loop import Trainer
 from harness.models.training.objective import Objective
 
 CLASSES = Target(name="state", classes=("a", "b"))
@@ -117,6 +120,63 @@ def test_schedules():
     assert curve(stuck, "lr") == pytest.approx([0.01] * 4 + [0.001])
 
 
+def test_the_cosine_schedule_falls_towards_zero():
+    rates = curve(fit(lr=0.1, epochs=4, schedule="cosine"), "lr")
+    assert rates == pytest.approx([0.1, 0.0854, 0.05, 0.0146], abs=1e-4)
+
+
+def test_on_both_parts_every_epoch_runs_and_the_last_predicts():
+    model = fit(train_on="both", epochs=4)
+    # The validation loss chooses the last epoch here, as it only falls.
+    joined = fit(TRAIN + VALIDATION, TRAIN + VALIDATION, epochs=4)
+
+    assert np.argmin(curve(joined, "validation_loss")) == 3
+    assert np.array_equal(model.predict(CONTRARY), joined.predict(CONTRARY))
+    assert [set(epoch) for epoch in model.context.curve] == [{"stage", "lr", "train_loss"}] * 4
+
+
+@pytest.mark.parametrize(
+    "recipe", [{"patience": 2}, {"stages": [{"patience": 2}]}, {"schedule": "plateau"}]
+)
+def test_what_needs_a_validation_loss_is_refused_without_one(recipe):
+    with pytest.raises(BenchError, match="needs a validation loss"):
+        Recipe.checked({"train_on": "both", **recipe}, "toy")
+
+
+def test_a_refit_is_a_new_network_on_both_parts_up_to_the_best_epoch():
+    noisy = examples(1, lambda x: (x[:, 0] + 0.7 * x[:, 1] > 0).astype(int))
+    first, refitted = (fit(validation=noisy, train_on=on) for on in ("train", "train_then_both"))
+    best = int(np.argmin(curve(first, "validation_loss"))) + 1
+    direct = fit(validation=noisy, train_on="both", epochs=best)
+
+    assert 1 < best < 10
+    assert refitted.context.curve == first.context.curve + direct.context.curve
+    assert np.array_equal(refitted.predict(CONTRARY), direct.predict(CONTRARY))
+
+
+def test_a_refit_repeats_the_stages_and_rates_that_led_to_the_best_weights():
+    class Scripted(Toy):
+        def fit(self, train, validation):
+            with patch.object(Trainer, "_loss_on", side_effect=losses):
+                super().fit(train, validation)
+
+    losses = [5, 4, 6, 6, 6, 6, *[7] * 6, 5, 5, 5, 3, 4, 4]  # the second stage gains nothing
+    recipe = {"lr": 0.1, "epochs": 6, "schedule": "plateau", "schedule_epochs": 1}
+    model = fit(model=Scripted, train_on="train_then_both", stages=[{}] * 3, **recipe)
+
+    assert curve(model, "stage")[18:] == [0, 0, 2, 2, 2, 2]
+    assert curve(model, "lr")[18:] == pytest.approx([0.1] * 5 + [0.01])
+
+
+def test_progress_runs_once_from_start_to_end_over_both_trainings():
+    shares = []
+    context = Context(CLASSES, progress=lambda done, most: shares.append(done / most))
+    Toy(Recipe(epochs=3, train_on="train_then_both"), context).fit(TRAIN, VALIDATION)
+
+    assert shares == sorted(set(shares))
+    assert (shares[11], shares[-1]) == (0.5, 1)
+
+
 def test_each_group_moves_at_its_own_rate():
     model = fit(lr=0.1, group_lr={"pretrained": 0.001}, epochs=1, steps_per_epoch=1)
 
@@ -151,6 +211,8 @@ def test_the_second_optimiser_learns_from_validation_and_the_first_from_train():
 
     assert shift[1] > 0 > shift[0]
     assert bias[0] > 0 > bias[1]
+    with pytest.raises(ValueError, match="set train_on=train"):
+        fit(model=Searching, train_on="both")
 
 
 def test_the_loss_is_smoothed_weighted_and_joined_with_the_known_auxiliary_targets():

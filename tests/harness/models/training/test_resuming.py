@@ -15,6 +15,7 @@ from harness_plugins.models.blocks.darts_operations import Norm
 
 TARGET = Target(name="state", classes=("a", "b"))
 STEPS = 3  # an epoch
+SHIFTS = {"time_shift": 0.5, "frequency_mask": 0.5}
 RECIPE = Recipe(
     lr=0.05,
     epochs=8,
@@ -57,6 +58,18 @@ class Searching(NetworkModel):
 
     def validation_optimizer(self):
         return torch.optim.Adam([self.network.shift], lr=0.05)
+
+
+class Augmented(Searching):
+    """With both parts, an epoch has more batches than `STEPS`, so it is cut to as many."""
+
+    spectrogram_column = "x"
+
+    def __init__(self, params, context):
+        super().__init__(params.model_copy(update={"steps_per_epoch": STEPS}), context)
+
+    def validation_optimizer(self):
+        return None
 
 
 class Twins(Model):
@@ -115,6 +128,11 @@ def every_epoch(monkeypatch):
         {"model": Twins, "recipe": Recipe(epochs=2)},
         {"recipe": Recipe(optimizer="sgd", momentum=0.9, epochs=5, schedule="step")},
         {"recipe": Recipe(optimizer="rmsprop", epochs=3, precision="bfloat16")},
+        {
+            "model": Augmented,
+            "recipe": Recipe(epochs=3, train_on="both", schedule="cosine", spec_augment=SHIFTS),
+        },
+        {"model": Augmented, "recipe": RECIPE.model_copy(update={"train_on": "train_then_both"})},
     ],
 )
 def test_interrupted_in_any_epoch_it_ends_as_if_undisturbed(tmp_path, every_epoch, options):
