@@ -18,7 +18,6 @@ def bench_models() -> list[ModelSpec]:
             implementation=f"{__name__}.model:AudioVideoFusion",
             inputs=("audio", "video"),
             params=AudioVideoParams,
-            deterministic=True,
             citation="Verkholyak 2021, sections 7.3.1 and 7.4.1",
             notes=(
                 "The members are the thesis's: lld_lstm and face_efficientnet. "
