@@ -1,5 +1,6 @@
 """Testing claims against rows, with the statistics of `bench compare`."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
@@ -50,7 +51,9 @@ class Judge:
 
     def __init__(self, entries: Iterable[Entry], tests: Sequence[PairTest] = ()) -> None:
         # Of two rows that would do, never the one with the better score.
-        self.entries = sorted(entries, key=lambda e: (len(e.run.seeds), e.computed), reverse=True)
+        self.by_model = defaultdict(list)
+        for entry in sorted(entries, key=lambda e: (len(e.run.seeds), e.computed), reverse=True):
+            self.by_model[entry.record.identity.model].append(entry)
         self.tests = tests
 
     def claim(self, checked: CheckedClaim) -> ClaimFinding:
@@ -85,7 +88,7 @@ class Judge:
 
     def _current(self, row: NeededRow) -> tuple[list[Entry], list[str]]:
         """The entries that are this row as its model is now or, without any, why not."""
-        changed = {e: changes(e, installed()) for e in self.entries if row.matches(e)}
+        changed = {e: changes(e, installed()) for e in self.by_model[row.model] if row.matches(e)}
         if current := [entry for entry in changed if not changed[entry]]:
             return current, []
         return [], [f"{e.id} is outdated in its {' and '.join(changed[e])}" for e in changed]

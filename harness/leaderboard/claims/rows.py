@@ -5,7 +5,7 @@ import shlex
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 from ...registry import installed
 from ...runner.parameters import describe
@@ -14,6 +14,8 @@ from ...runner.planned import needs_transcripts
 from ...runner.required_files import differences
 from ...specs.model import Profile, Values, nested
 from ...specs.params import Params
+from ...transcription.choose import TRANSCRIBERS
+from ..command import transcriber
 from ..entry import Entry
 
 # A value such as FILE or GLOVE_FILE stands for any that the user supplies, such as a lexicon.
@@ -50,16 +52,16 @@ class NeededRow:
         written = (setting.partition("=") for setting in self.settings)
         return {key: parse_value(value) for key, _, value in written}
 
-    @cached_property
+    @property
     def params(self) -> Params:
-        return self._params(self.profile, self.values)
+        return _resolved(self)
 
     @cached_property
     def depends_on_profile(self) -> bool:
         """False for a classical model, which is one row in `paper` and `cpu`."""
         model = installed().models[self.model].composed(self.params)
         is_transcribed = needs_transcripts(model, installed().tasks[self.task])
-        paper, cpu = (self._params(profile, self.values) for profile in ("paper", "cpu"))
+        paper, cpu = replace(self, profile="paper").params, replace(self, profile="cpu").params
         return is_transcribed or dict(paper) != dict(cpu)
 
     def in_cpu(self) -> "NeededRow":
@@ -71,6 +73,7 @@ class NeededRow:
         return (
             (identity.task, identity.protocol, identity.model) == (*self.place, self.model)
             and not (record.external or record.tuning or record.synthetic)
+            and self._has_transcriber(identity.transcripts)
             and (identity.profile == self.profile or not self.depends_on_profile)
             and (
                 self._has_overrides(record.overrides) or (record.only_supplies and not self.values)
@@ -86,12 +89,20 @@ class NeededRow:
         }
 
     def _has_overrides(self, found: Values) -> bool:
-        wanted = differences(self.params, self._params(self.profile, {}), describe(self.params))
+        wanted = differences(self.params, replace(self, settings=()).params, describe(self.params))
         return found.keys() == wanted.keys() and all(_is_value(found[k], wanted[k]) for k in found)
 
-    def _params(self, profile: Profile, values: Values) -> Params:
-        model, task = installed().models[self.model], installed().tasks[self.task]
-        return model.params_for(task, profile, nested(values))
+    def _has_transcriber(self, transcripts: str | None) -> bool:
+        """The profile's, if any: another Whisper is another backbone."""
+        checkpoint = transcriber(transcripts or "")
+        return not checkpoint or _is_value(checkpoint, TRANSCRIBERS[self.profile])
+
+
+@cache
+def _resolved(row: NeededRow) -> Params:
+    """Cached, as one row stands in many pairs."""
+    model, task = installed().models[row.model], installed().tasks[row.task]
+    return model.params_for(task, row.profile, nested(row.values))
 
 
 def _is_placeholder(value: object) -> bool:

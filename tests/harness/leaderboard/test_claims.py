@@ -263,9 +263,17 @@ def test_one_placeholder_means_one_file_and_two_mean_two(claim, judged, placehol
     assert judged(*runs)["state"] == state
 
 
-def test_rows_that_read_different_transcripts_are_not_compared(judged):
-    a, b = ({"transcripts": f"whisper-{size}@1 (texts 1)"} for size in ("large", "tiny"))
-    assert judged(row("a", 1, identity=a), row("b", 0.6, identity=b))["state"] == "not yet run"
+@pytest.mark.parametrize(
+    ("a", "b", "state"),
+    [
+        ("openai/whisper-large-v3@1", "openai/whisper-large-v3@1", "holds"),
+        ("openai/whisper-large-v3@1", "supplied", "not yet run"),
+        ("openai/whisper-tiny@1", "openai/whisper-tiny@1", "not yet run"),
+    ],
+)
+def test_both_rows_read_the_same_transcripts_by_no_smaller_whisper(judged, a, b, state):
+    a, b = ({"transcripts": f"{source} (texts 1)"} for source in (a, b))
+    assert judged(row("a", 1, identity=a), row("b", 0.6, identity=b))["state"] == state
 
 
 @pytest.mark.parametrize(
