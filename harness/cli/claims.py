@@ -50,7 +50,8 @@ def claims(args: Namespace) -> int:
     if args.json:
         print_json({"claims": [each.model_dump(mode="json") for each in findings]})
     else:
-        for group in wording.in_groups(findings).values():
+        for title, group in wording.in_groups(findings).items():
+            print(f"{title}\n{'=' * len(title)}\n")
             for each in group:
                 print(claim_text(each, in_full=bool(args.claims)), end="\n\n")
         print(fill(wording.summary(findings), WIDTH))

@@ -59,8 +59,8 @@ class ClaimFinding(Frozen):
 
 
 def overall(states: Collection[State]) -> State:
-    """A claim says that all its pairs hold, so one that is reversed or not shown decides."""
-    for state in "reversed", "not shown", "not yet run":
+    """A claim says that all its pairs hold, so only a reversed one can settle it alone."""
+    for state in "reversed", "not yet run", "not shown":
         if state in states:
             return state
     return "holds" if states else "not yet run"

@@ -28,9 +28,14 @@ def claims_page(findings: Sequence[ClaimFinding]) -> str:
 
 
 def _in_brief(finding: ClaimFinding) -> list[str]:
-    proxies = (f"{each.state} {each.proxy}" for each in wording.decided(finding.proxies))
+    proxies = (f"{e.proxy}: {wording.state_text(e)}" for e in wording.tested(finding.proxies))
     link = f"[{finding.name}](#{finding.name})"
-    return [link, escape(finding.sentence), finding.state, escape("; ".join(proxies))]
+    return [
+        link,
+        escape(finding.sentence),
+        wording.state_text(finding.experiment),
+        escape("; ".join(proxies)),
+    ]
 
 
 def _experiment(experiment: ExperimentFinding) -> Iterator[str]:

@@ -6,12 +6,15 @@ from textwrap import fill
 from ...escaping import visible
 from ..formats.terminal import WIDTH
 from .findings import ClaimFinding, ExperimentFinding
-from .wording import heading, needs, pair_line
+from .wording import heading, needs, pair_line, state_text
 
 
 def claim_text(finding: ClaimFinding, *, in_full: bool) -> str:
     """In brief it has only the pairs that were tested, and no command for a proxy."""
-    lines = [f"{finding.name}: {finding.state}", _wrap(f"{finding.sentence} ({finding.source})", 1)]
+    lines = [
+        f"{finding.name}: {state_text(finding.experiment)}",
+        _wrap(f"{finding.sentence} ({finding.source})", 1),
+    ]
     if in_full and finding.note:
         lines.append(_wrap(finding.note, 1))
     lines += _experiment_lines(finding.experiment, 1, in_full=in_full)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import compress
 from typing import get_args
 
 from ...errors import plural
@@ -16,8 +17,8 @@ INTRODUCTION = (
 TERMS = {
     "holds": "In every pair, the row that the source favours is better",
     "reversed": "In some pair, the other row is better",
-    "not shown": "The data cannot tell some pair's rows apart, which does not make them equal",
-    "not yet run": "A row is missing or outdated, or has one seed, which gives no verdict",
+    "not shown": "Every pair was tested, and the data cannot tell some pair's rows apart, which does not make them equal",
+    "not yet run": "In some pair, a row is missing or outdated, or has one seed, which gives no verdict",
     "proxy": "The same pairs with smaller or frozen backbones (the cpu profile), or on another "
     "corpus. It neither confirms nor refutes the claim",
     "lead": "How much better the favoured row scores, in points if the metric is a percentage. Its "
@@ -27,44 +28,50 @@ CONTRIBUTING = (
     "In a command, a word in capitals is a file or folder of yours: bench info MODEL says where to "
     "get it. After the runs, bench leaderboard publish adds their rows and updates this page."
 )
+GROUPS = "Tested", "Tested only by proxy", "With rows, but no verdict", "Without rows"
 BY_ANALYSIS = "No pair of rows can test it: read it from the output of the command."
 
 
 def tally(states: Iterable[State]) -> str:
     counts = Counter(states)
-    return ", ".join(f"{state}: {counts[state]}" for state in get_args(State) if counts[state])
+    words = {"holds": "hold"} if counts["holds"] > 1 else {}
+    return ", ".join(f"{counts[s]} {words.get(s, s)}" for s in get_args(State) if counts[s])
 
 
 def summary(findings: Sequence[ClaimFinding]) -> str:
-    line = f"{plural(len(findings), 'claim')} ({tally(each.state for each in findings)})."
-    if proxies := [proxy.state for each in findings for proxy in decided(each.proxies)]:
-        line += (
-            f" By proxy, {plural(len(proxies), 'experiment')} with a verdict ({tally(proxies)})."
-        )
+    line = f"{plural(len(findings), 'claim')}: {tally(each.state for each in findings)}."
+    pairs = (pair for each in findings for proxy in each.proxies for pair in proxy.pairs)
+    if states := [pair.state for pair in pairs if pair.interval]:
+        line += f" Tested by proxy, {plural(len(states), 'pair')} of rows: {tally(states)}."
     return line
 
 
-def decided(experiments: Iterable[ExperimentFinding]) -> list[ExperimentFinding]:
-    return [each for each in experiments if each.state != "not yet run"]
+def tested(experiments: Iterable[ExperimentFinding]) -> list[ExperimentFinding]:
+    """Those in which some pair has a verdict."""
+    return [each for each in experiments if any(pair.interval for pair in each.pairs)]
 
 
 def in_groups(findings: Sequence[ClaimFinding]) -> dict[str, list[ClaimFinding]]:
-    """Under headings, with those that have a verdict first."""
-    groups: dict[str, list[ClaimFinding]] = {"Tested": [], "Tested only by proxy": [], "To run": []}
-    tested, by_proxy, to_run = groups.values()
-    for each in findings:
-        group = (
-            tested if decided([each.experiment]) else by_proxy if decided(each.proxies) else to_run
-        )
-        group.append(each)
-    return {heading: group for heading, group in groups.items() if group}
+    """Under headings, with the best evidence first."""
+    groups = {title: [each for each in findings if _group(each) == title] for title in GROUPS}
+    return {title: group for title, group in groups.items() if group}
+
+
+def _group(finding: ClaimFinding) -> str:
+    is_begun = any(map(_is_begun, [finding.experiment, *finding.proxies]))
+    applies = tested([finding.experiment]), tested(finding.proxies), is_begun, True
+    return next(compress(GROUPS, applies))
+
+
+def state_text(experiment: ExperimentFinding) -> str:
+    states = [pair.state for pair in experiment.pairs]
+    of_pairs = f" (of {len(states)} pairs, {tally(states)})" if len(set(states)) > 1 else ""
+    return experiment.state + of_pairs
 
 
 def heading(experiment: ExperimentFinding) -> str:
     name = f"Proxy {experiment.proxy}" if experiment.proxy else "The source's experiment"
-    states = [pair.state for pair in experiment.pairs]
-    of_pairs = f" (its pairs are {tally(states)})" if len(set(states)) > 1 else ""
-    return f"{name}: {experiment.state}{of_pairs}"
+    return f"{name}: {state_text(experiment)}"
 
 
 def needs(experiment: ExperimentFinding) -> str:
@@ -86,8 +93,11 @@ def rows_used(experiment: ExperimentFinding) -> list[Side]:
 
 def is_worth_a_table(experiment: ExperimentFinding) -> bool:
     """A proxy that nobody has begun would only repeat the source's pairs."""
-    is_begun = any(pair.lead is not None or pair.remark for pair in experiment.pairs)
-    return is_begun if experiment.proxy else bool(experiment.pairs)
+    return _is_begun(experiment) if experiment.proxy else bool(experiment.pairs)
+
+
+def _is_begun(experiment: ExperimentFinding) -> bool:
+    return any(pair.lead is not None or pair.remark for pair in experiment.pairs)
 
 
 def pairs_table(experiment: ExperimentFinding) -> TextTable:

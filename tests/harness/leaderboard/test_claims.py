@@ -208,6 +208,12 @@ def test_a_claim_holds_only_if_all_its_pairs_do(claim, judged, c, state):
     assert finding["state"] == state
 
 
+def test_one_pair_can_reverse_a_claim_but_not_leave_it_not_shown(claim, judged):
+    claim("}]", '}, { better = "a", worse = "c" }]')
+    assert judged(row("a", 0.7), row("b", 0.7))["state"] == "not yet run"
+    assert judged(row("b", 1, seeds=4, identity={"source": "2"}, day=2))["state"] == "reversed"
+
+
 def test_a_pair_is_corrected_for_the_claims_other_pairs(claim, judged):
     alone = only_pair(judged(row("a", 0.7), row("b", 0.79), row("c", 0.7))["experiment"])
     assert (alone["state"], alone["p_value"] > 0.025) == ("reversed", True)

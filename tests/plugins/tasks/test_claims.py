@@ -130,9 +130,13 @@ def test_every_rows_command_plans_that_very_row(claims, tmp_path, monkeypatch):
 def test_every_file_that_a_model_asks_for_is_in_its_command(claims, monkeypatch):
     weights = "harness_plugins.models.backbones.torchvision_weights.fetch_torchvision_weights"
     monkeypatch.setattr(weights, lambda name: None)
+    errors = {}
     for row in {row for each in claims for row in each.rows}:
         try:
             row.params.check_available()
         except BenchError as error:  # there is no file named FILE, but none else may be lacking
-            asked = re.findall(r"add `--set ([\w.]+)=", str(error), re.I)
-            assert {*asked} <= {*row.values} or "pip install" in str(error), row
+            errors[row] = str(error)
+    assert errors
+    for row, error in errors.items():
+        asked = re.findall(r"add `--set ([\w.]+)=", error, re.I)
+        assert {*asked} <= {*row.values} or "pip install" in error, row
