@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from ..registry import installed
 from ..results.run import Run
 from ..results.statistics.verdicts import PairTest, Verdict, possible_ranks
-from .board import Board, Cost, Event, Metric, Row, Standing, Withdrawn, rounded
+from ..specs.reported import ReportedTable
+from .board import Board, Cost, Event, Metric, Row, Standing, Withdrawn, cited, rounded
 from .command import filling_command, reproducing_command
 from .describe import describe
 from .entry import BoardKey, Entry, current_entries, distinct_labels
@@ -14,6 +15,7 @@ from .pairs import judge_entries
 from .reported import against_the_best, best_first, reported_tables, set_against
 from .row_file import thinned
 from .summary import board_metrics
+from .works import full_references
 
 PER_UNIT = {"started", "seconds", "peak_memory", "peak_gpu_memory"}
 
@@ -24,10 +26,12 @@ def assemble(
     history: Sequence[Event] = (),
     stored_tests: Sequence[PairTest] = (),
     homes: Sequence[Entry] = (),
+    literature: Sequence[ReportedTable] = (),
 ) -> Board:
     """The board of `entries`, which come oldest first. If empty, its task must be installed.
 
-    An external test's rows find their scores at home among `homes`.
+    An external test's rows find their scores at home among `homes`. `literature` is the task's
+    reported tables, if the caller has read them already.
     """
     task = installed().tasks.specs.get(key.task)
     metrics = board_metrics(key.main_metric)
@@ -45,7 +49,7 @@ def assemble(
 
     tables = [
         table
-        for table in (reported_tables(task) if task and not key.synthetic else ())
+        for table in (literature or reported_tables(task) if task and not key.synthetic else ())
         if (table.protocol, table.protocol_version) == (key.protocol, key.protocol_version)
     ]
     unchanged = [row for row, e in zip(rows, ranked, strict=True) if e.record.is_as_published]
@@ -76,6 +80,10 @@ def assemble(
         if rows
         else None,
         reported_notes={table.label: table.note for table in tables if table.note},
+        references=full_references(
+            (cited(row.citation, row.source) for row in reported),
+            installed().tasks.plugins.get(key.task),
+        ),
         command=filling_command(key, record),
     )
 

@@ -17,8 +17,10 @@ INTRODUCTION = (
 TERMS = {
     "holds": "In every pair, the row that the source favours is better",
     "reversed": "In some pair, the other row is better",
-    "not shown": "Every pair was tested, and the data cannot tell some pair's rows apart, which does not make them equal",
-    "not yet run": "In some pair, a row is missing or outdated, or has one seed, which gives no verdict",
+    "not shown": "Every pair was tested, and the data cannot tell some pair's rows apart, which "
+    "does not make them equal",
+    "not yet run": "In some pair, a row is missing or outdated, or has one seed, which gives no "
+    "verdict",
     "proxy": "The same pairs with smaller or frozen backbones (the cpu profile), or on another "
     "corpus. It neither confirms nor refutes the claim",
     "lead": "How much better the favoured row scores, in points if the metric is a percentage. Its "
