@@ -21,7 +21,13 @@ from simulated import run
 from harness import Target
 from harness.escaping import visible
 from harness.leaderboard.build import blank_boards, write_local
+from harness.leaderboard.claims.judging import Judge
+from harness.leaderboard.claims.reading import read_claims
+from harness.leaderboard.folders import published_folders
+from harness.leaderboard.ledger import ledgers
 from harness.leaderboard.local import local_boards
+from harness.leaderboard.site.pages import site_files
+from harness.registry import built_in
 
 HOSTILE = "</title></pre>\"'><img src=x onerror=alert(1)><script>alert(1)</script>{{7*7}}&lt;\u202e"
 TOY = "toy/strict-v1-ffffffff"
@@ -335,3 +341,26 @@ def test_every_link_leads_to_a_file_of_the_site(site):
     }
     assert len(targets) > 100
     assert [path for path in targets if not (path.is_file() and site in path.parents)] == []
+
+
+@pytest.fixture(scope="module")
+def claims_page(tmp_path_factory):
+    """One claim about Bonn, on the published rows of its first case."""
+    claims, _ = read_claims(path for path in built_in().claim_files if path.parent.name == "bonn")
+    boards = ledgers(published_folders()[-1], tasks="bonn")
+    judge = Judge(entry for ledger in boards for entry in ledger.current)
+    folder = tmp_path_factory.mktemp("claims")
+    for name, text in site_files([], "Leaderboards", [judge.claim(claims[1])]):
+        (folder / name).write_text(text, encoding="utf-8")
+    return folder / "claims.html"
+
+
+def test_a_claim_shows_its_state_and_opens_to_its_command(browser, page, claims_page, any_width):
+    browser.get(claims_page.with_name("index.html").as_uri())
+    page.follow("Claims")
+    assert page.in_view(".claim h3, .claim .tag")
+    browser.execute_script("document.querySelector('details').open = false")
+    page.find("summary").click()
+    assert page.find("pre").text.startswith("bench run --task bonn")
+    assert page.in_view(".claim td[data-name=state]")
+    assert page.each("html", "e.scrollWidth - e.clientWidth") == [0]

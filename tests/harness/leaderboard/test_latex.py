@@ -5,7 +5,7 @@ import pytest
 from simulated import run
 from tex import compile_tables, needs_tex
 
-from harness.leaderboard.build import assemble_all, read_boards
+from harness.leaderboard.build import blank_boards, read_boards
 from harness.leaderboard.folders import published_folders
 from harness.leaderboard.formats.latex import board_table
 from harness.leaderboard.formats.latex_table import TableLine, floats
@@ -34,7 +34,7 @@ def awkward_tables():
 @needs_tex
 def test_every_table_and_any_name_fit_the_page_of_an_article(tmp_path):
     filled = [board for board in read_boards(published_folders()[-1]) if board.rows]
-    without_rows = assemble_all(tmp_path)
+    without_rows = blank_boards([])
     assert len(filled) > 20
     assert len(without_rows) > 40
     compile_tables(tmp_path, [*map(board_table, [*filled, *without_rows]), *awkward_tables()])
@@ -44,7 +44,7 @@ def test_every_table_and_any_name_fit_the_page_of_an_article(tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize("size", ["11pt", "12pt"])
 def test_they_fit_in_larger_type(tmp_path, size):
-    boards = [*read_boards(published_folders()[-1]), *assemble_all(tmp_path)]
+    boards = [*read_boards(published_folders()[-1]), *blank_boards([])]
     compile_tables(tmp_path, [*map(board_table, boards), *awkward_tables()], size)
 
 
