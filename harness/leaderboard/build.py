@@ -118,12 +118,12 @@ def _write(
     root: Path,
     boards: Sequence[Board],
     heading: str,
-    claims: Sequence[ClaimFinding] = (),
+    claims: Sequence[ClaimFinding] | None = None,
     *,
     check: bool = False,
 ) -> list[Path]:
-    texts = {"README.md": markdown.overview(boards, with_claims=bool(claims))}
-    texts |= {"claims.md": claims_page(claims)} if claims else {}
+    texts = {"README.md": markdown.overview(boards, with_claims=claims is not None)}
+    texts |= {} if claims is None else {"claims.md": claims_page(claims)}
     texts |= site_files(boards, heading, claims)
     wanted = {root / name: text.encode() for name, text in texts.items()}
     stale = [path for path, content in wanted.items() if _content(path) != content]

@@ -39,7 +39,7 @@ class NeededRow:
 
     @property
     def label(self) -> str:
-        details = [self.profile] * (self.profile != "paper")
+        details: list[str] = [] if self.profile == "paper" else [self.profile]
         details += [each for each in self.settings if not _is_placeholder(each.partition("=")[2])]
         return f"{self.model} ({', '.join(details)})" if details else self.model
 

@@ -46,11 +46,11 @@ class HeadToHead(NamedTuple):
 
 
 def site_files(
-    boards: Sequence[Board], heading: str, claims: Sequence[ClaimFinding] = ()
+    boards: Sequence[Board], heading: str, claims: Sequence[ClaimFinding] | None = None
 ) -> Iterator[tuple[str, str]]:
-    """Each file's path within the site, and its text."""
+    """Each file's path within the site, and its text. A user's own site has no `claims`."""
     boards = sorted(boards, key=protocols.in_order)
-    links = NAVIGATION | ({"claims.html": "Claims"} if claims else {})
+    links = NAVIGATION | ({} if claims is None else {"claims.html": "Claims"})
 
     def page(path: str, template: str, **values: object) -> tuple[str, str]:
         place = {"path": path, "root": "../" * path.count("/"), "heading": heading, "links": links}
@@ -62,7 +62,7 @@ def site_files(
     yield page("index.html", "overview.jinja")
     yield page("overall.html", "overall.jinja", overalls=overalls)
     yield page("models.html", "model_index.jinja", models=models)
-    if claims:
+    if claims is not None:
         yield page("claims.html", "claims.jinja", claims=claims, wording=wording)
     for model in models:
         yield page(model_page(model.name), "model.jinja", model=model, overalls=overalls)

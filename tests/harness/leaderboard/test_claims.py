@@ -359,7 +359,7 @@ def test_a_plugins_claims_change_no_folder_without_its_rows(project, claim, monk
     ours.tasks.specs["toy"], ours.models.specs["c"] = toys.task(), toys.model()
     monkeypatch.setattr(build, "built_in", lambda: ours)
     project.publish(row("c", 0.8))
-    assert not list(project.root.glob("leaderboards/claims.*"))
+    assert "a_wins" not in (project.root / "leaderboards/claims.md").read_text()
     project.publish(row("a", 0.8))
     assert "a_wins" in (project.root / "leaderboards/claims.md").read_text()
 
