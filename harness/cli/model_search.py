@@ -138,8 +138,8 @@ def _costs(kind: type[Params], values: Values) -> Iterator[Cost]:
             isinstance(value, dict) and isinstance(declared, type) and issubclass(declared, Params)
         ):
             yield from _costs(declared, value)
-        elif value and Checkpoint in (declared, *get_args(declared)):
-            is_pretrained = True
+        elif Checkpoint in (declared, *get_args(declared)):
+            is_pretrained |= bool(value) or name == "image_encoder"  # which the user may supply
     if issubclass(kind, Recipe):
         yield "transfer" if is_pretrained else "network"
     else:

@@ -31,11 +31,9 @@ def draw_faces(random: np.random.Generator, expression: int, count: int) -> list
     background, shade = random.uniform(0.25, 0.45, 3), random.uniform(0.85, 1)
     radius = random.uniform(0.32, 0.36) * _HEIGHT
     rows, columns = np.ogrid[:_HEIGHT, :_WIDTH]
-    centres = np.array([_HEIGHT, _WIDTH]) / 2 + random.uniform(-3, 3, (count, 2))
-    return [
-        _face((columns - x) / radius, (rows - y) / radius, expression, shade, background)
-        for y, x in centres
-    ]
+    x, y = (columns - _WIDTH / 2) / radius, (rows - _HEIGHT / 2) / radius
+    face = _face(x, y, expression, shade, background)
+    return [np.roll(face, shift, (0, 1)) for shift in random.integers(-4, 5, (count, 2))]
 
 
 def _face(

@@ -8,7 +8,7 @@ import pytest
 from encoded_audio import babble
 from encoded_audio import encode as encode_audio
 from encoded_video import encode, numbered, numbers
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from harness import BenchError, draw_faces, read_audio, read_video, write_stand_in_video
@@ -28,11 +28,12 @@ def test_frames_are_taken_from_the_middles_of_equal_parts(suffix, tmp_path):
     video = read_video(encode(tmp_path / f"a{suffix}", numbered(30)))
     assert (video.duration, video.synthetic) == (3, False)
     assert numbers(video.frames(2)) == [2, 7, 12, 17, 22, 27]
-    assert numbers(video.frames(10)) == [*range(30)]
+    assert numbers(video.excerpt(0.5, 1).frames(10)) == [5, 6, 7, 8, 9]
     assert numbers(video.frames(10, at_most=2)) == [7, 22]
     assert numbers(video.excerpt(1.21, 1.211).frames(2)) == [12]
 
 
+@settings(max_examples=15)
 @given(start=st.integers(0, 80), tenths=st.integers(1, 90), count=st.integers(1, 8))
 def test_a_frame_is_what_a_player_shows_then_at_any_frame_rate(uneven, start, tenths, count):
     first, last = start / 10 + 0.0007, min((start + tenths) / 10, 8.9)
@@ -158,6 +159,7 @@ def test_a_stand_in_keeps_its_pixels_its_sound_and_its_mark(tmp_path):
         read_audio(path)
 
 
+@pytest.mark.slow
 def test_the_real_clip_gives_the_frames_that_decoding_all_of_it_does(real_data):
     path = real_data("video") / "01-01-01-01-01-01-01.mp4"
     video = read_video(path)

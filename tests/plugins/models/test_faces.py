@@ -88,7 +88,8 @@ def test_the_ssd_sees_a_small_frame_and_its_best_box_is_cut_from_the_large(video
     assert np.array_equal(crop.transpose(1, 2, 0), detail)
 
 
-@pytest.mark.parametrize("turned", [False, pytest.param(True, marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("turned", [False, True])
 def test_the_cascade_finds_the_real_face_also_in_a_phones_file(turned, real_data, tmp_path):
     video = read_video(real_data("video") / "01-01-01-01-01-01-01.mp4").excerpt(0, 1)
     if turned:
@@ -195,7 +196,7 @@ def test_a_user_learns_of_each_video_without_a_face_or_a_sound(tmp_path, capsys)
     rows = table(20, video="{}.mp4".format, label=lambda n: "ab"[n % 2])
     options = ["--manifest", write_csv(tmp_path / "m.csv", rows), "--profile", "smoke"]
 
-    results = ["--results", tmp_path / "results", "--seeds", 2, "--jobs", 1]
+    results = ["--results", tmp_path / "results", "--seeds", 2, "--folds", "0,1,2,3,4"]
     assert "no face in 1 sample" in bench("run", *options, "--model", "face_forest", *results)
 
     fusion = ["--model", "audio_video_fusion", "--set", "members=shortcut_silence,face_forest"]

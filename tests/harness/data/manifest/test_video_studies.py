@@ -7,6 +7,7 @@ from encoded_video import encode, numbered, numbers
 from manifests import group_count, posts, read, table, write_csv
 
 from harness import BenchError, draw_faces, read_video, write_stand_in_video
+from harness.cli import main
 from harness.data.modalities.video import VIDEO
 
 
@@ -86,3 +87,26 @@ def test_the_real_clip_is_found_in_a_small_copy_and_not_in_its_own_other_half(re
     copy = read_video(encode(tmp_path / "a.webm", small, 25))
     videos = [clip, copy, clip.excerpt(0, 1.6), clip.excerpt(1.6, 3.2)]
     assert [*VIDEO.near_copies(videos)] == [(0, 1)]
+
+
+@pytest.mark.slow
+def test_a_data_set_with_embedded_videos_is_the_same_study(study):
+    import datasets
+
+    videos = [{"bytes": study.with_name(f"{n}.mp4").read_bytes(), "path": None} for n in range(10)]
+    data = datasets.Dataset.from_dict({"video": videos, "label": [0, 1] * 5})
+    data.cast_column("video", datasets.Video(decode=False)).save_to_disk(study.with_name("saved"))
+    assert read(study.with_name("saved"))[0].fingerprint == read(study)[0].fingerprint
+
+
+@pytest.mark.slow
+def test_another_part_of_a_training_video_is_no_external_test(study, capsys):
+    for n in range(10):
+        write_stand_in_video(study.with_name(f"{n}.mp4"), take(n), 5)
+    rows = table(10, video="{}.mp4".format, label=lambda n: n % 2)
+    parts = write_csv(
+        study.with_name("parts.csv"), [row | {"start": 0, "end": 0.5} for row in rows]
+    )
+    words = ["--manifest", study, "--test-on", parts, "--model", "majority", "--dry-run"]
+    assert main(["run", *map(str, words)]) == 2
+    assert "from the same recording" in capsys.readouterr().err
