@@ -33,7 +33,8 @@ def test_another_process_builds_the_same_bytes_from_the_rows_alone(project):
         *(run(name, access="restricted", identity=elsewhere) for name in "ab"),
     )
     before = project.published()
-    for overview in "README.md", "index.html", "models.html":  # they will list built-in tasks too
+    # These will list the built-in tasks and claims too.
+    for overview in "README.md", "index.html", "models.html", "claims.md", "claims.html":
         del before[project.root / "leaderboards" / overview]
     shutil.rmtree(project.root / "results")
     for path in before:
