@@ -76,19 +76,19 @@ def clone(project, monkeypatch):
 def test_a_clone_holds_only_what_is_committed_and_check_needs_no_more(clone):
     kept = clone.published()
     assert {path.name for path in kept if path.suffix != ".gz"} == {
-        *("README.md", "ledger.json", "board.md", "board.json")
+        *("README.md", "claims.md", "ledger.json", "board.md", "board.json")
     }
-    assert len(kept) == 1 + 2 * 4
+    assert len(kept) == 2 + 2 * 4
     clone.bench(*CHECK)
     assert clone.published() == kept
     pages = [path for path in kept if path.suffix == ".md"]
     links = [p.parent / link for p in pages for link in re.findall(r"\]\((.+?)\)", p.read_text())]
-    assert (len(links), all(link.is_file() for link in links)) == (2, True)
+    assert (len(links), all(link.is_file() for link in links)) == (3, True)
     assert "Ilias 2024" in clone.bench("leaderboard", "show", "--task", "bonn")
 
     for path in pages:
         path.unlink()
-    assert clone.bench(*CHECK, status=1).count(".md") == 3
+    assert clone.bench(*CHECK, status=1).count(".md") == 4
 
 
 def test_a_model_that_leaves_the_boards_loses_its_page_but_the_users_pages_stay(project):
