@@ -20,6 +20,7 @@ from .io.audio import join_audio as join_audio
 from .io.audio import read_audio as read_audio
 from .io.audio import write_stand_in_audio as write_stand_in_audio
 from .io.chat import read_chat as read_chat
+from .io.drawn_faces import draw_faces as draw_faces
 from .io.eeg import Signal as Signal
 from .io.files import CorpusFile as CorpusFile
 from .io.files import CorpusFiles as CorpusFiles
@@ -32,6 +33,9 @@ from .io.tables import read_rows as read_rows
 from .io.tables import read_table as read_table
 from .io.text import read_text as read_text
 from .io.turns import Turn as Turn
+from .io.video import Video as Video
+from .io.video import read_video as read_video
+from .io.video import write_stand_in_video as write_stand_in_video
 from .io.words import split_sentences as split_sentences
 from .io.words import split_words as split_words
 from .io.words import word_spans as word_spans
@@ -47,6 +51,7 @@ from .models.training.batches import Columns as Columns
 from .models.training.batches import Padded as Padded
 from .models.training.model import NetworkModel as NetworkModel
 from .models.training.recipe import Recipe as Recipe
+from .models.training.recipe import SpecAugment as SpecAugment
 from .models.training.recipe import Stage as Stage
 from .results.predictions import Predictions as Predictions
 from .results.statistics.evidence import Evidence as Evidence
