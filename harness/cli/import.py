@@ -62,4 +62,5 @@ def import_table(args: Namespace) -> None:
     )
     if chance:
         main = plugins.metrics[record.main_metric]
-        print(f"\nAgainst chance, in {main.name}: {chance.describe(main.format(chance.score))}")
+        against = chance.describe(main.format(chance.score), main.higher_is_better)
+        print(f"\nAgainst chance, in {main.name}: {against}")

@@ -189,7 +189,10 @@ def _print_table(scored: Sequence[Scored], chosen: Metrics) -> None:
         print(f"\n{fill(describe_home(home, main.name), 100)}")
     if tested := [(row.record.name, row.chance) for row in scored if row.chance]:
         print(f"\nAgainst chance, in {main.name}:")
-        print_table([name, chance.describe(main.format(chance.score))] for name, chance in tested)
+        print_table(
+            [name, chance.describe(main.format(chance.score), main.higher_is_better)]
+            for name, chance in tested
+        )
     if len(entries) > 1:
         _print_verdicts(list(entries.values()))
     for transcripts in {row.record.identity.transcripts for row in scored} - {None}:

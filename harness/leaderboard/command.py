@@ -44,6 +44,9 @@ def reproducing_command(run: Run) -> str:
     record, identity = run.record, run.record.identity
     words = [*_corpus_flags(record), "--protocol", identity.protocol]
     if record.external:
+        words += ["--deterministic"] * record.deterministic
+        if record.extra_training_data:
+            words.append(f"--extra-training-data={record.extra_training_data}")
         return shlex.join(["bench", "import", "FILE", *words, f"--name={record.name}"])
     in_a_file = identity.model.startswith(PREFIX)
     words += [

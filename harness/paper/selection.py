@@ -21,7 +21,7 @@ class Selection:
     entries: dict[str, Entry]  # by id, best first
     names: dict[str, str]  # by id
     published: frozenset[str]  # the ids of those that are not the user's own runs
-    n_scored_rows: int  # on the same board, shown or not
+    left_out: list[Entry]  # the other rows of the same board
 
     @property
     def best(self) -> Entry:
@@ -52,12 +52,13 @@ def select(
     tests = [test for ledger in same_board for test in ledger.tests]
     board = assemble(key, chosen, stored_tests=tests, homes=homes)
     by_id = {entry.id: entry for entry in chosen}
+    scored = current_entries([*others, *entries_by_board(runs).get(key, []), *chosen])
     return Selection(
         board,
         {row.id: by_id[row.id] for row in board.rows},
         _names(chosen, renames),
         frozenset(e.id for e in chosen if any(e in ledger.entries for ledger in same_board)),
-        len(current_entries([*others, *entries_by_board(runs).get(key, []), *chosen])),
+        [entry for entry in scored if entry.id not in by_id],
     )
 
 

@@ -311,7 +311,10 @@ def gap_interval_text(board: Board, against_best: Verdict | None) -> str:
 
 def chance_text(board: Board, row: Row) -> str:
     chance = row.chance
-    return chance.describe(number(board, board.main_metric, chance.score)) if chance else ""
+    if not chance:
+        return ""
+    main = board.main_metric
+    return chance.describe(number(board, main, chance.score), board.metrics[main].higher_is_better)
 
 
 def p_text(p: float | None) -> str:

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 
 from ...errors import plural
 from ...leaderboard.board import Row
+from ...leaderboard.formats.tables import number
 from ...registry import installed
 from ...results.statistics.chance import NOT_ABOVE
+from ..names import row_name
 from ..selection import Selection
 from ..sources import model_of, protocol_warnings, seed_warnings
 from .data import groups_in_several_folds
@@ -15,11 +17,13 @@ from .wording import all_of
 
 def caveats(selection: Selection) -> Iterator[str]:
     board = selection.board
-    if (total := selection.n_scored_rows) > len(board.rows):
+    if selection.left_out:
+        total = len(board.rows) + len(selection.left_out)
         yield (
             f"{total} models or variants are stored for these test samples, of which this shows "
             f"{len(board.rows)}. No test allows for that choice."
         )
+    yield from _floors_left_out(selection)
     yield from protocol_warnings(board)
     if count := groups_in_several_folds(selection.best.record):
         yield (
@@ -36,6 +40,18 @@ def caveats(selection: Selection) -> Iterator[str]:
             caveat
         )
     yield from (f"{who}: {'; '.join(its_own)}." for who, its_own in caveats_of.items())
+
+
+def _floors_left_out(selection: Selection) -> Iterator[str]:
+    """Those that no row of the paper beats."""
+    board, main = selection.board, selection.board.main_metric
+    sign, best = board.metrics[main].sign, board.rows[0].scores[main].mean
+    for entry in selection.left_out:
+        if entry.record.floor and sign * (score := entry.summary.scores[main].mean) >= sign * best:
+            yield (
+                f"The floor {row_name(entry)}, which is not shown, scores "
+                f"{number(board, main, score)}, and no model here does better."
+            )
 
 
 def _of_row(selection: Selection, row: Row) -> Iterator[str]:

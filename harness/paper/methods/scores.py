@@ -95,7 +95,7 @@ def _result(selection: Selection, row: Row) -> Iterator[str]:
     yield f"{selection.name(row)}: {metric_name(main)} {score}{interval}."
     if row.chance:
         # An error that is "above chance" is below chance's number.
-        yield f"Against chance: {chance_text(board, row).replace('above', 'better than')}."
+        yield f"Against chance: {chance_text(board, row)}."
     if (pair := board.against_best().get(row.id)) and pair.no_verdict:
         yield f"There is no verdict against {best}: {pair.no_verdict}."
     elif pair:

@@ -37,12 +37,13 @@ class Chance(Frozen):
     def not_above(self) -> bool:
         return self.p_value is not None and self.p_value >= ALPHA
 
-    def describe(self, score: str) -> str:
+    def describe(self, score: str, higher_is_better: bool) -> str:
         """In words, given the chance score as its table prints it."""
         if self.p_value is None:
             return f"{score}; too few groups to test"
         p = "p < 0.001" if self.p_value < 0.001 else f"p = {self.p_value:.3f}"
-        return f"{'not above' if self.not_above else 'above'} {score} ({p})"
+        better = "above" if higher_is_better else "below"
+        return f"{'not ' * self.not_above}{better} {score} ({p})"
 
 
 def chance_of_run(

@@ -187,6 +187,11 @@ def test_a_row_of_an_older_version_of_a_leaky_protocol_is_marked_as_both():
         assert "The protocol is now at version 1." in text
 
 
+def test_the_methods_name_a_better_floor_that_was_left_out():
+    assert "and no model here does better" in prose(published("mumtaz", "riemann_logreg"))
+    assert "does better" not in prose(published("ds004504", "riemann_logreg"))
+
+
 def test_the_table_says_which_row_has_one_seed():
     selection = of(run("a", 0.9, seeds=1), run("b", 0.8, seeds=1, deterministic=True))
     text = results_table(selection, [], 0, Bibliography())
@@ -195,9 +200,9 @@ def test_the_table_says_which_row_has_one_seed():
     assert "$^a$one seed, so the interval covers the test set alone." in text
 
 
-def test_the_methods_of_an_error_say_better_than_chance_and_claim_no_allowance():
+def test_the_methods_of_an_error_say_below_chance_and_claim_no_allowance():
     errors = prose(of(run("a", 0.9, main_metric="brier"), run("b", 0.6, main_metric="brier")))
-    assert "Against chance: better than 0." in errors
+    assert "Against chance: below 0." in errors
     assert "paired t test" in errors
     assert "disagreement" not in errors
     assert "disagreement" in prose(of(run("a", 0.9), run("b", 0.6)))

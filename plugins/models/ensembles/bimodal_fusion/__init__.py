@@ -15,7 +15,7 @@ EMOTIONS: dict[Sentiment, str] = {
     "negative": "anger angry boredom bored disgust disgusted fear scared frustration frustrated "
     "sadness sad",
     "neutral": "neutral",
-    "positive": "excitement excited happiness happy joy surprise surprised",
+    "positive": "calm excitement excited happiness happy joy surprise surprised",
 }
 SENTIMENTS = {name: sentiment for sentiment, names in EMOTIONS.items() for name in names.split()}
 
