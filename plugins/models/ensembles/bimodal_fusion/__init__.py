@@ -1,6 +1,7 @@
 """The weighted fusion of sound and words: Verkholyak 2021, sections 7.2.3 and 7.3.2."""
 
-from typing import Literal
+from collections.abc import Mapping
+from typing import Any, ClassVar, Literal
 
 from pydantic import Field
 
@@ -22,25 +23,25 @@ SENTIMENTS = {name: sentiment for sentiment, names in EMOTIONS.items() for name 
 
 class FusionParams(EnsembleParams):
     roles = ("acoustic", "text")  # the text model learns both emotion and sentiment
-    optional_members = ("acoustic",)
+    optional_members: ClassVar[tuple[str, ...]] = ("acoustic",)
 
     members: ModelNames = ("is13_logreg", "word2vec_logreg")
     sentiments: dict[str, Sentiment] = Field(default=SENTIMENTS)  # by class, in any letter case
 
-    smoke = {"is13_logreg": {"feature_set": "IS10"}}
+    smoke: ClassVar[Mapping[str, Any]] = {"is13_logreg": {"feature_set": "IS10"}}
 
 
 FUSION_NOTES = (
-    "The thesis picks alpha and beta, in steps of 0.1, by test scores. Here the "
-    "validation part's UAR picks them, with members that have not seen it, and a tie "
-    "goes to those nearest the thesis's 0.7 and 0.3. The members then learn from both "
-    "parts. Each unit's fusion.json gives the weights and the sentiments.",
-    "Each emotion gets its sentiment's whole probability, as in the thesis, so the sum "
-    "is rescaled to 1. Name your own classes' with --set sentiments.CLASS=negative, "
-    "neutral or positive. A class that is not named is a sentiment of its own.",
-    "If no two classes share a sentiment, as in depression and dementia, or all do, or "
-    "the target is a number, there is no third member, and beta is 1 − alpha. For a "
-    "number the squared error picks alpha.",
+    "The thesis picks alpha and beta, in steps of 0.1, by test scores. Here the validation part's "
+    "UAR picks them, with members that have not seen it, and a tie goes to those nearest the "
+    "thesis's 0.7 and 0.3. The members then learn from both parts. Each unit's fusion.json gives "
+    "the weights and the sentiments.",
+    "Each emotion gets its sentiment's whole probability, as in the thesis, so the sum is rescaled "
+    "to 1. Name your own classes' with --set sentiments.CLASS=negative, neutral or positive. A "
+    "class that is not named is a sentiment of its own.",
+    "If no two classes share a sentiment, as in depression and dementia, or all do, or the target "
+    "is a number, there is no third member, and beta is 1 − alpha. For a number the squared error "
+    "picks alpha.",
 )
 
 

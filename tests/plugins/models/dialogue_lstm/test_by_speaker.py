@@ -79,7 +79,6 @@ def test_only_the_unusual_choice_enters_a_results_key():
     assert FrameRecipe(**BY_SPEAKER).stored()["normalise_by"] == "speaker"
 
 
-@pytest.mark.slow
 def test_an_explanation_is_of_the_prediction_that_was_made(clips, tmp_path):
     spec = MODELS["frame_lstm_self"]
     saved = fit_and_load(spec, tmp_path / "model", task_for(spec, AROUSAL), **BY_SPEAKER)
