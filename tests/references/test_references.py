@@ -12,9 +12,12 @@ from .store import COMMAND, LOOP, read, subject_of, subjects, update
 RECORDED = read()
 SUBJECTS = {subject.name: subject for subject in subjects()}
 SPEC = built_in().models["features_logreg"]
+SLOW = {"integrated", "integrated_self"}  # their members and their class have quick references
 
 
-@pytest.mark.parametrize("name", SUBJECTS)
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=[pytest.mark.slow] * (name in SLOW)) for name in SUBJECTS]
+)
 def test_it_matches_its_reference(name):
     if problem := SUBJECTS[name].problem(RECORDED.get(name)):
         pytest.fail(problem, pytrace=False)
