@@ -15,6 +15,7 @@ import torch
 from torch import nn
 
 from harness import Context, EstimatorModel, NetworkModel, Padded
+from harness_plugins.models.backbones import text
 
 from . import samples
 from .cases import STAND_IN
@@ -46,7 +47,9 @@ def _outputs(model_class, params_class, case):
     np.random.seed(SEED)  # noqa: NPY002
     torch.manual_seed(SEED)
     model = model_class(params, context)
-    with _features_recorded() as outputs, _portable_torch():
+    # The stand-in tokenizers know few letters, for which a real one would be refused.
+    any_script = patch.object(text, "MOST_UNKNOWN", 1)
+    with _features_recorded() as outputs, _portable_torch(), any_script:
         model.fit(train, validation)
         outputs["predictions"] = model.predict(test.inputs).ravel().tolist()
     for epoch in context.curve:
