@@ -23,7 +23,7 @@ from .texts import Texts
 
 
 def analyze(task: TaskSpec, options: AnalysisOptions, plugins: Registry) -> AnalysisReport:
-    report = AnalysisReport(task, plugins.metrics[options.metric or task.main_metric])
+    report = AnalysisReport(task, plugins.metrics[options.metric or task.main_metric], options.rule)
     _check(report, options, plugins)
 
     @cache
@@ -58,6 +58,8 @@ def _check(report: AnalysisReport, options: AnalysisOptions, plugins: Registry) 
         raise BenchError(f"{metric.name} gives no single score on {task.name}.")
     if (options.transcripts or options.transcriber) and "audio" not in task.inputs:
         raise BenchError(f"{task.name} has no audio, so it takes no transcripts.")
+    if options.examples and "tags" not in options.parts:
+        raise BenchError("--examples colours texts by their tags: add tags to --only.")
     for name, path in options.lexicon_files.items():
         if not path.is_file():
             raise BenchError(f"There is no file {path} for the lexicon {name}.")
@@ -79,14 +81,20 @@ def _texts(report: AnalysisReport, dataset: Dataset, options: AnalysisOptions) -
         raise UnavailableError(f"It compares classes, and {task.target.name} is a number.")
     if not options.with_test_set:
         dataset = Dataset(task, [sample for sample in dataset.samples if sample.split != "test"])
-    groups = np.arange(len(dataset)) if options.per_text else dataset.groups
+    per_text = options.per_text or options.rule.per_text
+    groups = np.arange(len(dataset)) if per_text else dataset.groups
     texts = Texts(_read(report, dataset, options), task.target, dataset.targets, groups)
     sizes = np.bincount(texts.labels, minlength=task.target.width)
     if sizes.min() < 2:
         name = task.target.classes[sizes.argmin()]
         raise UnavailableError(f"The class {name} has fewer than two speakers or authors.")
     report.with_test_set = any(sample.split == "test" for sample in dataset.samples)
-    report.notes += [_sizes_note(dataset, sizes, options.per_text), _test_set_note(report)]
+    report.notes += [_sizes_note(dataset, sizes, per_text), _test_set_note(report)]
+    if options.rule.equal_variances:
+        report.notes.append(
+            "Every feature is tested, assuming equal variances, so p is too small for a rare "
+            "feature or a small class."
+        )
     return texts
 
 

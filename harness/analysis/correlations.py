@@ -10,15 +10,14 @@ from scipy.stats import false_discovery_control, ttest_ind_from_stats
 
 from ..results.statistics.estimate import ALPHA
 from .counts import Counts
+from .rules import STRICT, Rule
 from .texts import Contrast, Texts
 
-# Cochran's rule: a feature is tested if the smaller class is expected to use it this often.
-FEWEST_EXPECTED = 5
 
 
 class Correlation(NamedTuple):
     """The correlation's own p assumes equal variances. If one class is small, a few of its
-    texts can then make any word look significant, so Welch's test has to agree.
+    texts can then make any word look significant, so the strict rule has Welch's test agree.
     """
 
     a: str
@@ -30,15 +29,16 @@ class Correlation(NamedTuple):
     used_by: int  # observations
     p: float
     p_welch: float
-    q: float = 1.0  # the larger p after Benjamini-Hochberg, over the whole table
+    q: float = 1.0  # the rule's p after Benjamini-Hochberg, over the whole table
     significant: bool = False
 
 
-def correlate(texts: Texts, counts: Counts) -> list[Correlation]:
+def correlate(texts: Texts, counts: Counts, rule: Rule = STRICT) -> list[Correlation]:
     """Each feature that is common enough to test, from the strongest correlation down."""
     shares = texts.means(counts.shares())
-    rows = [row for each in texts.contrasts for row in _tests(each, counts.features, shares)]
-    adjusted = false_discovery_control([max(row.p, row.p_welch) for row in rows]).tolist()
+    rows = [row for each in texts.contrasts for row in _tests(each, counts.features, shares, rule)]
+    p = [row.p if rule.equal_variances else max(row.p, row.p_welch) for row in rows]
+    adjusted = false_discovery_control(p).tolist()
     rows = [row._replace(q=q, significant=q < ALPHA) for row, q in zip(rows, adjusted, strict=True)]
     return sorted(rows, key=lambda row: -abs(row.r))
 
@@ -57,14 +57,14 @@ def strongest(rows: list[Correlation], a: str, top: int) -> list[list[Correlatio
     return [[row for row in own if sign * row.r > 0][:top] for sign in (1, -1)]
 
 
-def _tests(contrast: Contrast, features: Sequence[str], shares: csr_array) -> Iterator[Correlation]:
+def _tests(contrast: Contrast, features: Sequence[str], shares: csr_array, rule: Rule) -> Iterator[Correlation]:
     a, b, in_a = contrast
     r, p = point_biserial(shares, in_a)
     of_a, of_b = _moments(shares[in_a]), _moments(shares[~in_a])
     p_welch = ttest_ind_from_stats(*of_a, *of_b, equal_var=False).pvalue
     used_by = (shares > 0).sum(axis=0)
     expected = used_by * min(of_a.size, of_b.size) / len(in_a)
-    for i in np.flatnonzero((expected >= FEWEST_EXPECTED) & np.isfinite(r)).tolist():
+    for i in np.flatnonzero((expected >= rule.fewest_expected) & np.isfinite(r)).tolist():
         columns = r, of_a.mean, of_b.mean, used_by, p, p_welch
         yield Correlation(a, b, features[i], *(column[i].item() for column in columns))
 

@@ -5,10 +5,13 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
 from ..atomic import write_atomically
 from ..errors import BenchError
 from ..escaping import csv_text
 from ..io.synthetic import SYNTHETIC
+from .examples import highlights
 from .plots import draw
 from .report import AnalysisReport
 from .terminal import report_text
@@ -36,6 +39,8 @@ def write_report(report: AnalysisReport, folder: Path, top: int) -> dict[str, An
     for name, rows in report.tables().items():
         files[f"{name}.csv"] = _csv([mark | row for row in rows])
     files |= plots
+    if report.examples:
+        files["examples.html"] = _examples_page(report)
 
     document = report.document() | {"files": list(files)}
     index = json.dumps(document, indent=1, allow_nan=False)
@@ -50,3 +55,16 @@ def write_report(report: AnalysisReport, folder: Path, top: int) -> dict[str, An
 def _csv(rows: Sequence[Mapping[str, Any]]) -> bytes:
     text = csv_text([rows[0], *(row.values() for row in rows)])
     return text.encode("utf-8-sig")  # without a BOM, Excel garbles other alphabets
+
+
+def _examples_page(report: AnalysisReport) -> str:
+    environment = Environment(
+        loader=PackageLoader(__package__, ""),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+    )
+    table = report.correlations["tags"]
+    return environment.get_template("examples.html.jinja").render(
+        report=report, table=table, highlights=highlights(table.rows)
+    )

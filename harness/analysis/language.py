@@ -12,8 +12,10 @@ from ..specs.base import load
 from ..specs.lexicon import LexiconSpec
 from .correlations import correlate
 from .counts import Counts
+from .examples import choose_examples
 from .options import AnalysisOptions
 from .report import AnalysisReport, Correlations
+from .rules import Rule
 from .tagger import ENGLISH, Tagger
 from .text_statistics import differences, difficulty, lengths
 from .texts import Texts
@@ -40,14 +42,14 @@ def add_language(
     if "words" in options.parts:
         with report.attempt("words"):
             terms = Counts.of(map(add, texts.words, texts.pairs)) if unspaced else words
-            report.correlations["words"] = _correlations("Words", texts, terms)
+            report.correlations["words"] = _correlations("Words", texts, terms, report.rule)
     if "lexicons" in options.parts:
         for lexicon in lexicons:
             with report.attempt(f"lexicon {lexicon.name}"):
                 _add_lexicon(report, texts, lexicon, options.lexicon_files.get(lexicon.name))
     if "tags" in options.parts:  # last, as the slowest: a bad lexicon file is refused before it
         with report.attempt("tags"):
-            _add_tags(report, texts, options.tagger)
+            _add_tags(report, texts, options.tagger, options.examples)
 
 
 def _add_statistics(report: AnalysisReport, texts: Texts) -> None:
@@ -55,7 +57,7 @@ def _add_statistics(report: AnalysisReport, texts: Texts) -> None:
     with report.attempt("syllables and difficult words"):
         _need_language(report, "en")
         measures |= difficulty(texts)
-    report.statistics = differences(texts, measures)
+    report.statistics = differences(texts, measures, report.rule)
 
 
 def _add_lexicon(
@@ -73,10 +75,10 @@ def _add_lexicon(
         report.skipped[f"{spec.name}'s {', '.join(names[~whole])}"] = "Some texts have no score."
     counts = Counts(names[whole].tolist(), csr_array(values[:, whole]))
     title = f"Categories of {spec.name}"
-    report.correlations[f"lexicon_{spec.name}"] = _correlations(title, texts, counts)
+    report.correlations[f"lexicon_{spec.name}"] = _correlations(title, texts, counts, report.rule)
 
 
-def _add_tags(report: AnalysisReport, texts: Texts, pipeline: str | None) -> None:
+def _add_tags(report: AnalysisReport, texts: Texts, pipeline: str | None, examples: int) -> None:
     if not pipeline:
         _need_language(report, "en", "Or name a spaCy pipeline with --tagger.")
     try:
@@ -86,11 +88,13 @@ def _add_tags(report: AnalysisReport, texts: Texts, pipeline: str | None) -> Non
             raise BenchError(str(error)) from error
         raise
     title = f"Parts of speech, by {tagger.name}"
-    report.correlations["tags"] = _correlations(title, texts, tagger.count(texts.texts))
+    counts = tagger.count(texts.texts)
+    report.correlations["tags"] = _correlations(title, texts, counts, report.rule)
+    report.examples = choose_examples(texts, tagger, examples)
 
 
-def _correlations(title: str, texts: Texts, counts: Counts) -> Correlations:
-    if not (rows := correlate(texts, counts)):
+def _correlations(title: str, texts: Texts, counts: Counts, rule: Rule) -> Correlations:
+    if not (rows := correlate(texts, counts, rule)):
         raise UnavailableError("None both varies and occurs in enough texts to be tested.")
     return Correlations(title, rows)
 

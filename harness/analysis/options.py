@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..transcription.supplied import TranscriptOptions
+from .rules import STRICT, Rule
 
 LANGUAGE_PARTS = ("statistics", "vocabulary", "words", "tags", "lexicons")
 PARTS = (*LANGUAGE_PARTS, "subgroups")
@@ -17,11 +18,13 @@ class AnalysisOptions:
     protocol: str | None = None
 
     with_test_set: bool = False
-    per_text: bool = False  # as in the thesis: each text counts as an independent observation
+    rule: Rule = STRICT
+    per_text: bool = False  # each text is an observation, whatever the rule
     transcripts: Path | None = None
     transcript_options: TranscriptOptions | None = None
     transcriber: str | None = None
     tagger: str | None = None
+    examples: int = 0  # texts of each class to colour by their tags
     lexicon_files: Mapping[str, Path] = field(default_factory=dict)  # by the lexicon's name
 
     results: Path = Path("results")

@@ -10,6 +10,8 @@ from ..io.synthetic import marked
 from ..specs.metric import MetricSpec
 from ..specs.task import TaskSpec
 from .correlations import Correlation
+from .examples import Example
+from .rules import STRICT, Rule
 from .subgroups import SubgroupScore
 from .text_statistics import Difference
 from .vocabulary import Overlap
@@ -26,6 +28,7 @@ class Correlations(NamedTuple):
 class AnalysisReport:
     task: TaskSpec
     metric: MetricSpec  # of the subgroups
+    rule: Rule = STRICT
     synthetic: bool = False
     with_test_set: bool = False  # whether an official test set's texts and labels were read
     notes: list[str] = field(default_factory=list)
@@ -34,6 +37,7 @@ class AnalysisReport:
     statistics: list[Difference] = field(default_factory=list)
     vocabulary: list[Overlap] = field(default_factory=list)
     correlations: dict[str, Correlations] = field(default_factory=dict)  # by the table's name
+    examples: list[Example] = field(default_factory=list)
     subgroups: list[SubgroupScore] = field(default_factory=list)
 
     @contextmanager
@@ -47,7 +51,8 @@ class AnalysisReport:
     @property
     def title(self) -> str:
         name = self.task.name + (", with its test set" if self.with_test_set else "")
-        return marked(name, self.synthetic)
+        rule = "" if self.rule == STRICT else f", by the {self.rule.name} rule"
+        return marked(name + rule, self.synthetic)
 
     @property
     def terms(self) -> str:
@@ -77,6 +82,7 @@ class AnalysisReport:
             "access": self.task.corpus.access,
             "terms": self.terms,
             "synthetic": self.synthetic,
+            "rule": self.rule.name,
             "with_test_set": self.with_test_set,
             "notes": self.notes,
             "skipped": self.skipped,

@@ -1,7 +1,8 @@
 """Parts of speech, from a spaCy pipeline."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from tqdm import tqdm
 
@@ -11,6 +12,12 @@ from .texts import plain_apostrophes
 
 ENGLISH = "en_core_web_sm"  # its tags are the Penn Treebank's, as in the thesis
 UNUSED = ["parser", "senter", "ner", "lemmatizer"]
+
+
+class Token(NamedTuple):
+    text: str
+    tag: str  # empty for punctuation
+    space: str  # what follows it
 
 
 class Tagger:
@@ -31,14 +38,18 @@ class Tagger:
         meta = self.nlp.meta
         self.name = f"{meta['lang']}_{meta['name']} {meta['version']}"
 
-    def count(self, texts: Sequence[str]) -> Counts:
-        """The tags of each text's words, without its punctuation."""
+    def tag(self, texts: Sequence[str]) -> Iterator[list[Token]]:
         spaced = (" ".join(plain_apostrophes(text).split()) for text in texts)
         documents = self.nlp.pipe(spaced, batch_size=16)
-        counts = Counts.of(
-            [tag for token in document if not token.is_punct and (tag := token.tag_ or token.pos_)]
-            for document in tqdm(documents, "tagging", len(texts), leave=False, disable=None)
-        )
+        for document in tqdm(documents, "tagging", len(texts), leave=False, disable=None):
+            yield [
+                Token(token.text, "" if token.is_punct else token.tag_ or token.pos_, token.whitespace_)
+                for token in document
+            ]
+
+    def count(self, texts: Sequence[str]) -> Counts:
+        """The tags of each text's words, without its punctuation."""
+        counts = Counts.of([token.tag for token in text if token.tag] for text in self.tag(texts))
         if not counts.features:
             raise UnavailableError(f"The pipeline {self.name} tagged no word.")
         return counts

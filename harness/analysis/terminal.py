@@ -42,7 +42,7 @@ def _statistics(report: AnalysisReport) -> Iterator[str]:
             ]
             for row in rows
         )
-        title = f"Text statistics (Welch's t; * q < {ALPHA} after Benjamini-Hochberg)"
+        title = f"Text statistics ({report.rule.t_test}; * q < {ALPHA} after Benjamini-Hochberg)"
         yield _table(title, ["per text", a, b, "t", "q"], cells)
 
 

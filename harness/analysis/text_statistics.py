@@ -12,6 +12,7 @@ from scipy.stats import false_discovery_control, ttest_ind_from_stats
 from ..errors import UnavailableError
 from ..io.words import split_sentences
 from ..results.statistics.estimate import ALPHA
+from .rules import STRICT, Rule
 from .texts import Texts
 
 VOWELS = re.compile("[aeiouy]+")
@@ -28,7 +29,7 @@ class Difference(NamedTuple):
     std_a: float  # ddof 1
     mean_b: float
     std_b: float
-    t: float | None  # Welch's; None if neither class varies
+    t: float | None  # Welch's or Student's, by the rule; None if neither class varies
     p: float | None
     q: float | None  # p after Benjamini-Hochberg, over the whole table
     significant: bool
@@ -65,10 +66,10 @@ def difficulty(texts: Texts) -> Measures:
     }
 
 
-def differences(texts: Texts, measures: Measures) -> list[Difference]:
+def differences(texts: Texts, measures: Measures, rule: Rule = STRICT) -> list[Difference]:
     values = texts.means(csr_array(np.array(list(measures.values()), float).T)).toarray()
     rows = [
-        _welch(a, b, name, column[in_a], column[~in_a])
+        _t_test(a, b, name, column[in_a], column[~in_a], rule)
         for a, b, in_a in texts.contrasts
         for name, column in zip(measures, values.T, strict=True)
     ]
@@ -78,9 +79,10 @@ def differences(texts: Texts, measures: Measures) -> list[Difference]:
     return rows
 
 
-def _welch(a: str, b: str, name: str, x: np.ndarray, y: np.ndarray) -> Difference:
+def _t_test(a: str, b: str, name: str, x: np.ndarray, y: np.ndarray, rule: Rule) -> Difference:
     of_x, of_y = ((float(side.mean()), float(side.std(ddof=1))) for side in (x, y))
     t = p = None
     if np.ptp(x) or np.ptp(y):
-        t, p = map(float, ttest_ind_from_stats(*of_x, len(x), *of_y, len(y), equal_var=False))
+        test = ttest_ind_from_stats(*of_x, len(x), *of_y, len(y), equal_var=rule.equal_variances)
+        t, p = map(float, test)
     return Difference(a, b, name, *of_x, *of_y, t, p, q=None, significant=False)

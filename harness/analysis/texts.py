@@ -32,9 +32,9 @@ class Texts:
         self.texts = texts
         self.target = target
         keys = np.unique(groups, return_inverse=True)[1] * target.width + labels
-        distinct, observation_of = np.unique(keys, return_inverse=True)
+        distinct, self.observation_of = np.unique(keys, return_inverse=True)
         self.labels = distinct % target.width  # (observations,)
-        cells = observation_of, np.arange(len(texts))
+        cells = self.observation_of, np.arange(len(texts))
         self._members = csr_array((np.ones(len(texts)), cells))  # (observations, texts)
 
     @cached_property

@@ -6,6 +6,7 @@ from pathlib import Path
 from ..analysis.analyze import analyze
 from ..analysis.folder import earlier_files, write_report
 from ..analysis.options import PARTS, AnalysisOptions
+from ..analysis.rules import RULES, STRICT
 from ..analysis.terminal import report_text
 from ..api.choose import one_task
 from ..transcription.supplied import TranscriptOptions
@@ -26,7 +27,13 @@ def configure(parser: ArgumentParser) -> None:
     add(
         "--with-test-set", action="store_true", help="also read an official test set and its labels"
     )
-    add("--per-text", action="store_true", help="count texts, not authors, as the thesis does")
+    add(
+        "--rule",
+        choices=RULES,
+        default=STRICT.name,
+        help="what is significant; thesis is the laxer rule of Ilias 2024 (default: strict)",
+    )
+    add("--per-text", action="store_true", help="count texts, not authors, under either rule")
     add(
         "--lexicon",
         type=_lexicon_file,
@@ -36,6 +43,13 @@ def configure(parser: ArgumentParser) -> None:
         help="your own file for a lexicon, such as liwc",
     )
     add("--tagger", metavar="PIPELINE", help="spaCy's, by name or folder (default: English)")
+    add(
+        "--examples",
+        type=positive,
+        default=0,
+        metavar="N",
+        help="write N whole texts of each class to examples.html, coloured by part of speech",
+    )
     add_option(language, "transcripts")
     add_option(language, "transcriber", help="a Hub name or folder")
 
@@ -57,11 +71,13 @@ def analyze_task(args: Namespace) -> None:
         data=config.data,
         protocol=config.protocol,
         with_test_set=args.with_test_set,
+        rule=RULES[args.rule],
         per_text=args.per_text,
         transcripts=args.transcripts,
         transcript_options=TranscriptOptions(args.chat_speaker, args.encoding),
         transcriber=args.transcriber,
         tagger=args.tagger,
+        examples=args.examples,
         lexicon_files=dict(args.lexicon),
         results=args.results,
         models=args.model,
