@@ -53,11 +53,11 @@ class Challenge:
         problems = Problems(self.name, self.advice)
         files_of: dict[str, dict[SpeakerFile, CorpusFile]] = {}
         for part in self.parts:
-            found = [file for file in files.find(part.pattern) if with_test or _folder(file)]
-            for speaker, file in one_per_key(found, _speaker, problems).items():
+            found = [file for file in files.find(part.pattern) if with_test or folder_of(file)]
+            for speaker, file in one_per_key(found, speaker_of, problems).items():
                 files_of.setdefault(speaker, {})[part] = file
         in_test = {
-            speaker for speaker, own in files_of.items() if not any(map(_folder, own.values()))
+            speaker for speaker, own in files_of.items() if not any(map(folder_of, own.values()))
         }
         if in_test == files_of.keys():
             raise corpus_not_found(files, "training set", self.example, problems)
@@ -102,7 +102,7 @@ class Challenge:
         """Each file's folder must agree with the diagnosis in the training tables."""
         listed = known[DIAGNOSIS.name] if known else None
         for file in own:
-            if self.folders.get(_folder(file)) != listed:
+            if self.folders.get(folder_of(file)) != listed:
                 row = f"have it as {listed}" if listed else "have no row for it"
                 raise BenchError(f"it lies at {file.name}, but the training tables {row}")
 
@@ -153,9 +153,9 @@ def parse_mmse(cell: str) -> float | None:
     return score
 
 
-def _speaker(file: CorpusFile) -> str:
+def speaker_of(file: CorpusFile) -> str:
     return file.match["speaker"].upper()
 
 
-def _folder(file: CorpusFile) -> str:
+def folder_of(file: CorpusFile) -> str:
     return (file.match["folder"] or "").lower()

@@ -1,10 +1,12 @@
-"""The ADReSSo 2021 challenge: Alzheimer's dementia from speech alone."""
+"""The ADReSSo 2021 challenge: Alzheimer's dementia and its progression, from speech alone."""
 
 from pathlib import Path
 
-from harness import Corpus, Demo, TaskSpec, hookimpl
+from harness import Corpus, Demo, Target, TaskSpec, hookimpl
 
 from ..dementia import DIAGNOSIS, MMSE, TERMS, challenge_protocols
+
+TRAINING_COUNTS = {"no_decline": 58, "decline": 15}  # of the progression task
 
 ADRESSO = Corpus(
     name="adresso",
@@ -16,8 +18,8 @@ ADRESSO = Corpus(
     ),
     terms=TERMS,
     obtain=(
-        "Join DementiaBank (https://dementia.talkbank.org), then download ADReSSo's diagnosis "
-        "train and test archives and the test labels into one folder."
+        "Join DementiaBank (https://dementia.talkbank.org), then download ADReSSo's train and "
+        "test archives, of diagnosis or progression, and the test labels into one folder."
     ),
     language="en",
     model_settings=Path(__file__).with_name("model_settings.toml"),
@@ -48,4 +50,14 @@ def bench_tasks() -> list[TaskSpec]:
         main_metric="rmse",
         options={"target": MMSE.name},
     )
-    return [diagnosis, mmse]
+    progression = TaskSpec(
+        name="adresso_progression",
+        summary="Cognitive decline over two years, from a patient's first category fluency test",
+        corpus=ADRESSO,
+        inputs=("audio",),
+        target=Target(name="progression", classes=tuple(TRAINING_COUNTS), positive="decline"),
+        main_metric="f1_macro",
+        protocols=challenge_protocols(train=sum(TRAINING_COUNTS.values()), test=32),
+        loader=f"{__name__}.progression:load",
+    )
+    return [diagnosis, mmse, progression]

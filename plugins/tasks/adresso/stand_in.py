@@ -1,4 +1,4 @@
-"""A stand-in for ADReSSo: both archives unpacked, and the two tables of test labels beside them."""
+"""A stand-in for ADReSSo: its four archives unpacked, and the tables of test labels beside them."""
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
@@ -10,6 +10,7 @@ from ..planting import apparent_class, write_lines, write_voice
 from .loader import FOLDERS, SCORES
 
 TRAIN, TEST = 56, 24
+PROGRESSION_TRAIN, PROGRESSION_TEST = 36, 12  # a third of them decline
 LOWEST_SCORE, SCORE_RANGE = (27, 8), (4, 16)  # by diagnosis
 QUESTION_MS = (200, 500)  # by diagnosis: the real interviewer may give it away too
 
@@ -36,6 +37,22 @@ def write(folder: Path) -> None:
     _table(test / "test_results_task1.csv", ["ID", "Prediction"], [(name, "") for name in scores])
     _table(root / "task1.csv", ["ID", "Dx"], diagnoses.items())
     _table(root / "task2.csv", ["ID", "MMSE"], scores.items())
+    _write_progression(root, random)
+
+
+def _write_progression(root: Path, random: np.random.Generator) -> None:
+    def patient(path: Path, declines: bool) -> None:
+        write_voice(path, random, apparent_class(random, int(declines), 2), random.uniform(1, 1.5))
+
+    train, test = root / "progression/train", root / "progression/test-dist"
+    for number in range(PROGRESSION_TRAIN):
+        folder = "no_decline" if number % 3 else "decline"
+        patient(train / f"audio/{folder}/adrsp{901 + number}.wav", folder == "decline")
+    labels = {f"adrspt{901 + number}": number % 3 == 0 for number in range(PROGRESSION_TEST)}
+    for name, declines in labels.items():
+        patient(test / f"audio/{name}.wav", declines)
+    _table(test / "test_results_task3.csv", ["ID", "Prediction"], [(name, "") for name in labels])
+    _table(root / "task3.csv", ["ID", "Decline"], labels.items())
 
 
 def _speaker(part: Path, name: Path, diagnosis: int, random: np.random.Generator) -> int:
