@@ -13,7 +13,7 @@ WEIGHTS = (
     ("model.safetensors", "model-*-of-*.safetensors"),
     ("pytorch_model.bin", "pytorch_model-*-of-*.bin"),
 )
-SETTINGS_AND_VOCABULARIES = ("*.json", "*.txt", "*.model", "*.spm", "*.codes")
+SETTINGS_AND_VOCABULARIES = ("*.json", "*.jinja", "*.txt", "*.model", "*.spm", "*.codes")
 
 
 @dataclass(frozen=True)

@@ -152,6 +152,8 @@ def _stand_in(name, value, params, profile, real):
         if value.name == "cnn":
             return "vit" if "vit" in str(real.get(name)) else "timm_cnn"
         return value.name
+    if name == "language_model":
+        return "t5" if profile == "cpu" else "llama"
     if name in TEXT_ENCODERS:
         return value.name if value.scheme == "random" else "bert"
     return None

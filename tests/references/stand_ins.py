@@ -71,6 +71,12 @@ def _text_encoder(kind, **sizes):
     return partial(_transformer, kind, TEXT | sizes, _tokenizer)
 
 
+def _chat_tokenizer():
+    tokenizer = transformers.ByT5Tokenizer()
+    tokenizer.chat_template = "User: {{ messages[0].content }}</s>Assistant: "
+    return tokenizer
+
+
 def _image_processor():
     return transformers.ViTImageProcessor(image_mean=PIXELS["mean"], image_std=PIXELS["std"])
 
@@ -130,6 +136,21 @@ MAKERS = {
         auto=transformers.AutoModelForSequenceClassification,
     ),
     "translator": _translator,
+    "llama": partial(
+        _transformer,
+        "llama",
+        TRANSFORMER | {"vocab_size": 384, "max_position_embeddings": 256},
+        _chat_tokenizer,
+        auto=transformers.AutoModelForCausalLM,
+    ),
+    "t5": partial(
+        _transformer,
+        "t5",
+        {"vocab_size": 384, "d_model": 16, "d_kv": 8, "d_ff": 32, "num_layers": 1, "num_heads": 2}
+        | {"decoder_start_token_id": 0},
+        lambda: transformers.ByT5Tokenizer(),
+        auto=transformers.AutoModelForSeq2SeqLM,
+    ),
     "vit": partial(_transformer, "vit", IMAGE, _image_processor),
     "deit": partial(_transformer, "deit", IMAGE, _image_processor),
     "timm_vit": partial(_timm, "test_vit", img_size=32, depth=1),

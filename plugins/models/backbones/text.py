@@ -147,7 +147,7 @@ def word_pieces(words: Sequence[str], checkpoint: Checkpoint) -> list[list[int]]
     """Each word's token ids, without special tokens."""
     if checkpoint.scheme == "random":
         return [_hashed_words(word, 3)[1:-1].tolist() for word in words]
-    return _tokenizer(checkpoint)(list(words), add_special_tokens=False)["input_ids"]
+    return load_tokenizer(checkpoint)(list(words), add_special_tokens=False)["input_ids"]
 
 
 def check_vocabulary(texts: Sequence[str], checkpoint: Checkpoint) -> None:
@@ -159,7 +159,7 @@ def check_vocabulary(texts: Sequence[str], checkpoint: Checkpoint) -> None:
     ]
     if checkpoint.scheme == "random" or not words:
         return
-    tokenizer = _tokenizer(checkpoint)
+    tokenizer = load_tokenizer(checkpoint)
     lost = {
         word: len(word) * pieces.count(tokenizer.unk_token_id) / len(pieces)
         for word, pieces in zip(words, word_pieces(words, checkpoint), strict=True)
@@ -200,7 +200,7 @@ def tokenize(texts: Sequence[str], checkpoint: Checkpoint, max_length: int) -> P
     _check_length(checkpoint, max_length)
     if checkpoint.scheme == "random":
         return Padded([_hashed_words(text, max_length) for text in texts])
-    tokenizer = _tokenizer(checkpoint)
+    tokenizer = load_tokenizer(checkpoint)
     rows = tokenizer(list(texts), truncation=True, max_length=max_length)["input_ids"]
     return Padded([np.array(row) for row in rows], tokenizer.pad_token_id or 0)
 
@@ -242,10 +242,10 @@ def _check_length(checkpoint: Checkpoint, max_length: int) -> None:
 
 
 @cache
-def _tokenizer(checkpoint: Checkpoint) -> PreTrainedTokenizerBase:
+def load_tokenizer(checkpoint: Checkpoint) -> PreTrainedTokenizerBase:
     tokenizer = AutoTokenizer.from_pretrained(checkpoint.location, revision=checkpoint.revision)
     # Without its files transformers makes up an empty tokenizer, to which every word is unknown.
-    if len(tokenizer) < text_config(checkpoint).vocab_size / 2:
+    if len(tokenizer) < text_config(checkpoint).get_text_config().vocab_size / 2:
         raise BenchError(f"{checkpoint} lacks its vocabulary: save the tokenizer beside the model.")
     return tokenizer
 

@@ -9,7 +9,7 @@ from harness import Examples, Inputs, NetworkModel
 
 from ..features.raw_eeg import Layout
 from .preprocessing import EegRecipe
-from .windowed import Windows, labelled_windows, pooled
+from ..windowed import Windows, labelled_windows, pooled
 
 R = TypeVar("R", bound=EegRecipe)
 

@@ -12,6 +12,7 @@ from scipy.sparse import csr_array
 from harness import Target, UnavailableError
 from harness.analysis.correlations import correlate, point_biserial
 from harness.analysis.counts import Counts
+from harness.analysis.rules import THESIS
 from harness.analysis.tagger import ENGLISH, Tagger
 from harness.analysis.text_statistics import differences, difficulty, lengths
 from harness.analysis.texts import Texts
@@ -178,3 +179,33 @@ def test_the_tagger_reads_context_and_contractions():
     ]
     with pytest.raises(UnavailableError, match="python -m spacy download xx_absent"):
         Tagger("xx_absent")
+
+
+def test_the_thesiss_rule_is_students_t():
+    values = [1, 2, 3, 5, 7, 9, 31]
+    (row,) = differences(corpus([""] * 7, [0, 0, 0, 1, 1, 1, 1]), {"x": values}, THESIS)
+    assert (row.t, row.p) == pytest.approx(tuple(stats.ttest_ind(values[3:], values[:3])))
+
+
+def test_the_thesiss_rule_marks_what_table_5_4_marks():
+    """Its means and deviations, of 78 controls and 78 patients."""
+    printed = {
+        "syllables": [(151.63, 79.98), (119.95, 71.18)],
+        "words": [(107.49, 62.02), (86.08, 54.10)],
+        "difficult words": [(10.58, 3.64), (6.38, 3.53)],
+        "sentences": [(1.67, 1.03), (1.92, 1.62)],
+    }
+    z = stats.zscore(np.arange(78), ddof=1)
+    measures = {name: np.concatenate([m + s * z for m, s in of]) for name, of in printed.items()}
+    rows = differences(corpus([""] * 156, [0] * 78 + [1] * 78), measures, THESIS)
+    assert [row.significant for row in rows] == [True, True, True, False]
+
+
+def test_the_thesiss_rule_tests_every_word_by_the_correlations_own_p():
+    labels = [1] * 10 + [0] * 190
+    texts = corpus([f"a {'rare' if n < 2 else 'b' * (1 + n % 2)}" for n in range(200)], labels)
+    rows = correlate(texts, Counts.of(texts.words), THESIS)
+
+    p = [stats.pointbiserialr(labels, [r.feature in words for words in texts.words])[1] for r in rows]
+    assert {row.feature: row.significant for row in rows} == {"rare": True, "b": False, "bb": False}
+    assert [row.q for row in rows] == pytest.approx(stats.false_discovery_control(p))

@@ -82,6 +82,7 @@ def test_a_manifest_from_a_run_to_a_folder(bench, manifest, tmp_path):
         (["--metric", "rmse"], "rmse gives no single score"),
         (["--transcripts", "."], "has no audio"),
         (["--only", "subgroups"], "holds no such run"),
+        (["--only", "words", "--examples", "2"], "add tags to --only"),
     ],
 )
 def test_a_bad_call_writes_nothing(bench, manifest, tmp_path, monkeypatch, words, message):
@@ -136,3 +137,18 @@ def test_depression_mixed_agrees_with_the_thesis(bench, real_data):
     r = {row["feature"]: row["r"] for row in json.loads(out)["tables"]["words"][:20]}
     assert r["i"] > 0.2
     assert max(r["she"], r["he"], r["we"]) < -0.15
+
+
+def test_the_thesiss_rule_counts_texts_and_is_named(bench, manifest):
+    words = "analyze", *manifest, "--only", "words", "--json"
+    strict, thesis = (json.loads(bench(*words, *rule)[1]) for rule in ([], ["--rule", "thesis"]))
+
+    def users(document):
+        return {row["feature"]: row["used_by"] for row in document["tables"]["words"]}
+
+    assert (strict["rule"], thesis["rule"]) == ("strict", "thesis")
+    assert (users(strict)["sad"], users(thesis)["sad"]) == (12, 24)
+    assert users(strict).keys() < users(thesis).keys()
+    out = bench("analyze", *manifest, "--only", "statistics,words", "--rule", "thesis")[1]
+    assert out.startswith("own_posts, by the thesis rule")
+    assert "Student's t" in out

@@ -21,6 +21,7 @@ from harness.specs import checkpoint
 FILES = {
     "config.json": b"{}",
     "vocab.txt": b"a",
+    "chat_template.jinja": b"{{ messages }}",
     "1_Pooling/config.json": b"[]",
     "model.safetensors": bytes(2_000_000),
     "pytorch_model.bin": b"the same weights",
@@ -77,7 +78,8 @@ def test_a_run_names_and_fetches_one_format_of_the_weights(hub, tmp_path, capsys
 
     assert capsys.readouterr().err.startswith("To download: org/tiny (2.00MB).\n")
     assert hub.downloaded == [
-        *("1_Pooling/config.json", "config.json", "model.safetensors", "vocab.txt")
+        *("1_Pooling/config.json", "chat_template.jinja", "config.json"),
+        *("model.safetensors", "vocab.txt"),
     ]
     toys.run(tmp_path, of=MODEL, seeds=2)
     assert "download" not in capsys.readouterr().err

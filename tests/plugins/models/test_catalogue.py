@@ -52,6 +52,7 @@ BASELINES = [
 OUR_OWN = [
     names("spectral_svm|scattering_svm|stacked|calibrated"),
     names("text|speech|roberta|whisper", "_probe"),
+    names("wav2vec2_finetune|llm_zero_shot"),
     names("shortcut_", "mains_band|keyword|length|silence|interviewer"),
 ]
 

@@ -8,7 +8,7 @@ from harness import BenchError, Examples, Inputs, Signal
 from harness.registry import installed
 from harness.testing import Trial
 from harness_plugins.models.eeg.eeg_bands.spectra import band_covariance, band_power, log_relative
-from harness_plugins.models.eeg.windowed import labelled_windows, pooled
+from harness_plugins.models.windowed import labelled_windows, pooled
 
 RATE = 100
 BANDS = {"steps": {"rate": RATE}, "seconds": 4, "edges": (0.5, 4, 8, 13, 30, 45)}

@@ -54,10 +54,8 @@ def test_a_run_without_test_labels_names_the_way_round(own_stand_in, tmp_path, c
 
 def test_both_challenges_and_the_progression_task_may_share_a_folder(stand_in, own_stand_in):
     parent = own_stand_in("adress").parent
-    progression = own_stand_in("adresso") / "ADReSSo21/progression/test-dist/audio"
-    progression.mkdir(parents=True)
-    shutil.copy(one(parent, "*.wav"), progression / "adrspt1.wav")
-    for task in TEST_LABELS:
+    own_stand_in("adresso")
+    for task in [*TEST_LABELS, "adresso_progression"]:
         assert identity(task, parent) == identity(task, stand_in(task))
 
 
@@ -167,3 +165,50 @@ def test_every_problem_of_adresso_is_named_at_once(own_stand_in, capsys):
     assert "ad/adrso903.wav, but the training tables have it as control" in message
     assert "mine.csv, row 2: the MMSE score is 21.37, not a whole number" in message
     assert "mine.csv, row 3: another row gives adrsdt902 another mmse" in message
+
+
+def test_diagnosis_and_progression_need_only_their_own_archives(stand_in, own_stand_in, tmp_path):
+    folder = own_stand_in("adresso")
+    (folder / "ADReSSo21/progression").rename(tmp_path / "progression")
+    (folder / "ADReSSo21/task3.csv").rename(tmp_path / "progression/labels.csv")
+    for task, own in [("adresso", folder), ("adresso_progression", tmp_path / "progression")]:
+        assert identity(task, own) == identity(task, stand_in(task))
+
+
+@pytest.mark.parametrize(("yes", "no"), [("TRUE", "FALSE"), ("1", "0"), ("decline", "no_decline")])
+def test_progression_labels_come_from_the_folders_and_one_table(own_stand_in, yes, no):
+    folder = own_stand_in("adresso")
+    table = one(folder, "task3.csv")
+    table.write_text(table.read_text().replace("True", yes).replace("False", no))
+    samples = by_speaker("adresso_progression", folder)
+
+    assert [sample.split for sample in samples.values()].count("test") == 12
+    for speaker, sample in samples.items():
+        assert (sample.split == "test") == speaker.startswith("ADRSPT")
+        assert sample.target == ("no_decline" if (int(speaker[-3:]) - 901) % 3 else "decline")
+
+
+def test_progression_without_its_test_labels_is_cross_validated(stand_in, own_stand_in):
+    folder, task = own_stand_in("adresso"), "adresso_progression"
+    remove(folder, "task3.csv")
+    with pytest.raises(BenchError, match=r"(?s)missing for 12 samples.*`--protocol cv`"):
+        load(task, folder)
+    assert identity(task, folder, "cv") == identity(task, stand_in(task), "cv")
+
+
+def test_every_problem_of_progression_is_named_at_once(own_stand_in, capsys):
+    folder = own_stand_in("adresso")
+    remove(folder, "adrspt902.wav")
+    one(folder, "adrsp901.wav").write_bytes(b"")
+    edit(one(folder, "task3.csv"), "True", "0.7")
+    message = refusal(capsys, "adresso_progression", folder)
+    assert "ADRSPT902 has a test label, but no recording" in message
+    assert "decline/adrsp901.wav: is empty" in message
+    assert "task3.csv, row 2: the label is '0.7'" in message
+
+
+def test_real_progression_recordings_must_be_the_official_classes(own_stand_in, capsys):
+    folder = own_stand_in("adresso")
+    for path in list(folder.rglob("adrsp*.wav")):
+        soundfile.write(path, *soundfile.read(path))
+    assert "has 15 of class decline, not 12" in refusal(capsys, "adresso_progression", folder)

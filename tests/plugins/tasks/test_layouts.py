@@ -14,6 +14,7 @@ from harness.registry import installed
 TASKS = [
     "adress",
     "adresso",
+    "adresso_progression",
     "androids",
     "bonn",
     "depression_mixed",

@@ -9,7 +9,7 @@ from sklearn.preprocessing import StandardScaler
 from harness import Examples, Inputs, Model
 
 from ...features.raw_eeg import Layout
-from ..windowed import Windows, labelled_windows, pooled
+from ...windowed import Windows, labelled_windows, pooled
 from . import BandParams
 from .spectra import band_power, log_relative
 

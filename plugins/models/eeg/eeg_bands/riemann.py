@@ -6,7 +6,7 @@ from pyriemann.geometry.tangentspace import tangent_space
 
 from harness import Examples, Inputs
 
-from ..windowed import Windows
+from ...windowed import Windows
 from . import RiemannParams
 from .model import BandPowerModel
 from .spectra import FLOOR, band_covariance, log_relative

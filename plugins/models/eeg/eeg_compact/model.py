@@ -7,7 +7,7 @@ from harness import Columns, Examples, Inputs, Signal
 
 from ...features.raw_eeg import live_windows, preprocessed
 from ..window_network import WindowNetworkModel
-from ..windowed import Windows
+from ...windowed import Windows
 from . import CompactParams, EegNetParams, ShallowParams
 from .network import EegNet, ShallowConvNet, Shape
 

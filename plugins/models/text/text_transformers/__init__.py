@@ -162,9 +162,16 @@ ENCODERS = {
     "albert": ("ALBERT", Checkpoint("albert/albert-base-v1"), "albert"),
     "xlnet": ("XLNet", Checkpoint("xlnet/xlnet-base-cased"), "xlnet"),
 }
+ENCODER_NOTES = {
+    "bioclinicalbert": (
+        "Its vocabulary is cased, but its tokenizer lower-cases the text when loaded from the Hub "
+        "with the defaults of transformers, which the thesis uses too.",
+    )
+}
 SINGLE_TASK = [
     spec.preset(name + suffix, summary.format(title), text_encoder=checkpoint).replace(
-        profiles={**spec.profiles, "smoke": {"text_encoder": f"random:{architecture}"}}
+        profiles={**spec.profiles, "smoke": {"text_encoder": f"random:{architecture}"}},
+        notes=(*spec.notes, *ENCODER_NOTES.get(name, ())),
     )
     for spec, suffix, summary in (
         (POOLED, "", "The mean of {}'s word vectors, under dense layers"),

@@ -3,7 +3,7 @@ from contextlib import nullcontext
 import numpy as np
 import pytest
 import torch
-from transformers import AutoModel, BertTokenizer
+from transformers import AutoModel, BertConfig, BertTokenizer
 
 from harness import BenchError, Checkpoint
 from harness.models.training.batches import collate
@@ -154,3 +154,15 @@ def test_a_folder_without_all_its_weights_is_refused(folder):
     config.write_text(config.read_text().replace('layers": 1', 'layers": 2'))
     with pytest.raises(BenchError, match="lacks 16 of its weights"):
         TextEncoder(Checkpoint(str(folder)))
+
+
+def test_the_checkpoint_decides_whether_case_is_kept(tmp_path):
+    """Bio_ClinicalBERT has a cased vocab.txt, and no tokenizer_config.json to say so."""
+    bare, cased = tmp_path / "bare", tmp_path / "cased"
+    for folder in (bare, cased):
+        BertConfig(vocab_size=7).save_pretrained(folder)
+    (bare / "vocab.txt").write_text("[PAD]\n[UNK]\n[CLS]\n[SEP]\n[MASK]\nboy\nBoy\n")
+    BertTokenizer.from_pretrained(bare, do_lower_case=False).save_pretrained(cased)
+
+    found = [tokenize(["Boy"], Checkpoint(str(folder)), 8).rows[0][1] for folder in (bare, cased)]
+    assert found == [5, 6]
