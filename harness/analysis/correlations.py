@@ -14,7 +14,6 @@ from .rules import STRICT, Rule
 from .texts import Contrast, Texts
 
 
-
 class Correlation(NamedTuple):
     """The correlation's own p assumes equal variances. If one class is small, a few of its
     texts can then make any word look significant, so the strict rule has Welch's test agree.
@@ -57,7 +56,9 @@ def strongest(rows: list[Correlation], a: str, top: int) -> list[list[Correlatio
     return [[row for row in own if sign * row.r > 0][:top] for sign in (1, -1)]
 
 
-def _tests(contrast: Contrast, features: Sequence[str], shares: csr_array, rule: Rule) -> Iterator[Correlation]:
+def _tests(
+    contrast: Contrast, features: Sequence[str], shares: csr_array, rule: Rule
+) -> Iterator[Correlation]:
     a, b, in_a = contrast
     r, p = point_biserial(shares, in_a)
     of_a, of_b = _moments(shares[in_a]), _moments(shares[~in_a])

@@ -43,7 +43,11 @@ class Tagger:
         documents = self.nlp.pipe(spaced, batch_size=16)
         for document in tqdm(documents, "tagging", len(texts), leave=False, disable=None):
             yield [
-                Token(token.text, "" if token.is_punct else token.tag_ or token.pos_, token.whitespace_)
+                Token(
+                    token.text,
+                    "" if token.is_punct else token.tag_ or token.pos_,
+                    token.whitespace_,
+                )
                 for token in document
             ]
 

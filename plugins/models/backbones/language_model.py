@@ -6,15 +6,20 @@
 import re
 from collections.abc import Sequence
 from copy import deepcopy
-from datetime import date
 from functools import cached_property, lru_cache
-from os.path import commonprefix
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
-from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForSeq2SeqLM, ByT5Tokenizer
+from transformers import (
+    AutoConfig,
+    AutoModelForCausalLM,
+    AutoModelForSeq2SeqLM,
+    ByT5Tokenizer,
+    Cache,
+)
 
 from harness import BenchError, Checkpoint, fast_products
 
@@ -26,13 +31,23 @@ from .text import load_tokenizer, text_config
 Tokens = tuple[int, ...]
 
 RANDOM_SIZES = {
-    "llama": {"hidden_size": 16, "intermediate_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2},
-    "t5": {"d_model": 16, "d_kv": 8, "d_ff": 32, "num_layers": 1, "num_heads": 2, "decoder_start_token_id": 0},
+    "llama": {
+        "hidden_size": 16,
+        "intermediate_size": 32,
+        "num_hidden_layers": 1,
+        "num_attention_heads": 2,
+    },
+    "t5": {
+        "d_model": 16,
+        "d_kv": 8,
+        "d_ff": 32,
+        "num_layers": 1,
+        "num_heads": 2,
+        "decoder_start_token_id": 0,
+    },
 }
-TEMPLATE_OPTIONS = {
-    "enable_thinking": False,  # or the answer would come after a passage of reasoning
-    "strftime_now": date(2025, 1, 1).strftime,  # some templates state today's date
-}
+# Some chat templates state today's date, with which the scores would change from day to day.
+FIXED_DATE = "{% macro strftime_now(format) %}1 January 2025{% endmacro %}"
 ANSWER_CUE = "\nAnswer: "  # for a causal model without a chat template
 
 
@@ -41,7 +56,9 @@ class LanguageModel:
         self.checkpoint, self.device = checkpoint, device
         self.model = _load(checkpoint, getattr(torch, precision)).eval().to(device)
         self.is_causal = not self.model.config.is_encoder_decoder
-        self.tokenizer = ByT5Tokenizer() if checkpoint.scheme == "random" else load_tokenizer(checkpoint)
+        self.tokenizer = (
+            ByT5Tokenizer() if checkpoint.scheme == "random" else load_tokenizer(checkpoint)
+        )
 
     @property
     def max_length(self) -> int:
@@ -61,13 +78,15 @@ class LanguageModel:
                 [{"role": "user", "content": prompt}],
                 add_generation_prompt=True,
                 tokenize=False,
-                **TEMPLATE_OPTIONS,
+                chat_template=FIXED_DATE + self.tokenizer.get_chat_template(),
+                enable_thinking=False,  # or the answer would follow a passage of reasoning
             )
             encode = self._as_written
         # Tokenized together, as an answer's first token may take in the space before it.
         wholes = [encode(start + answer) for answer in answers]
-        shared = len(commonprefix([encode(start), *wholes]))
-        return wholes[0][:shared], [whole[shared:] for whole in wholes]
+        positions = zip(encode(start), *wholes, strict=False)
+        shared = tuple(each[0] for each in takewhile(lambda each: len(set(each)) == 1, positions))
+        return shared, [whole[len(shared) :] for whole in wholes]
 
     @torch.no_grad()
     def log_probabilities(self, context: Tokens, answers: Sequence[Tokens]) -> np.ndarray:
@@ -85,14 +104,15 @@ class LanguageModel:
     def _causal_logits(self, context: Tensor, answers: list[Tensor]) -> list[Tensor]:
         """(tokens, vocabulary) for each answer. The context is read once."""
         start = self.model(context, use_cache=True, logits_to_keep=1)
-        if "past_key_values" not in start:  # transformers also loads BERT as a causal model
+        # The cache is passed back under its own name, which differs between architectures.
+        cache = {name: value for name, value in start.items() if isinstance(value, Cache)}
+        if not cache:  # transformers also loads BERT as a causal model
             raise BenchError(f"{self.checkpoint} is no causal or encoder-decoder transformer.")
         logits = []
         for answer in answers:
             steps = [start.logits[0, -1:]]
             if answer.shape[1] > 1:
-                memory = deepcopy(start.past_key_values)
-                steps.append(self.model(answer[:, :-1], past_key_values=memory).logits[0])
+                steps.append(self.model(answer[:, :-1], **deepcopy(cache)).logits[0])
             logits.append(torch.cat(steps))
         return logits
 
@@ -115,7 +135,9 @@ class LanguageModel:
     def _special_tokens(self) -> re.Pattern[str]:
         """In a text they are spelt out, so that `</s>` or `<|im_end|>` does not end the prompt."""
         added = self.tokenizer.added_tokens_decoder.values()
-        return re.compile("|".join(re.escape(str(each)) for each in added if each.special) or "(?!)")
+        return re.compile(
+            "|".join(re.escape(str(each)) for each in added if each.special) or "(?!)"
+        )
 
 
 @lru_cache(maxsize=1)
@@ -132,6 +154,10 @@ def _load(checkpoint: Checkpoint, dtype: torch.dtype) -> Any:
         config = text_config(checkpoint)
     auto = AutoModelForSeq2SeqLM if config.is_encoder_decoder else AutoModelForCausalLM
     try:
-        return auto.from_config(config, dtype=dtype) if is_random else load_pretrained(auto, checkpoint, dtype)
+        return (
+            auto.from_config(config, dtype=dtype)
+            if is_random
+            else load_pretrained(auto, checkpoint, dtype)
+        )
     except ValueError as error:  # it lists every architecture that it knows
         raise BenchError(f"{checkpoint} is no causal or encoder-decoder transformer.") from error

@@ -9,7 +9,9 @@ from transformers.utils import logging
 from harness import BenchError, Checkpoint, UnavailableError
 
 
-def load_pretrained(auto_class: Any, checkpoint: Checkpoint, dtype: torch.dtype = torch.float32, **options: Any) -> Any:
+def load_pretrained(
+    auto_class: Any, checkpoint: Checkpoint, dtype: torch.dtype = torch.float32, **options: Any
+) -> Any:
     """Weights that the checkpoint lacks are an error, where transformers would draw random ones."""
     os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")  # a request to the Hub's bot
     logging.set_verbosity_error()

@@ -39,7 +39,9 @@ class SpeechEncoder(nn.Module):
         if self.model.config.model_type == "whisper":
             *_, (states, _) = whisper_layers.layer_outputs(self.model, [frames.T])
             return self.model.layer_norm(states[0])
-        return self.model((frames.T if self.has_convolutions else frames)[None]).last_hidden_state[0]
+        return self.model((frames.T if self.has_convolutions else frames)[None]).last_hidden_state[
+            0
+        ]
 
 
 def window_frames(
@@ -74,7 +76,9 @@ def _extractor(checkpoint: Checkpoint) -> Any:
     if checkpoint.scheme == "random":
         return FEATURE_EXTRACTOR_MAPPING[type(config)]()
     try:
-        return AutoFeatureExtractor.from_pretrained(checkpoint.location, revision=checkpoint.revision)
+        return AutoFeatureExtractor.from_pretrained(
+            checkpoint.location, revision=checkpoint.revision
+        )
     except (OSError, ValueError) as error:
         raise BenchError(
             f"{checkpoint} is no speech encoder, or lacks its preprocessor_config.json."

@@ -8,8 +8,8 @@ import numpy as np
 from harness import Examples, Inputs, NetworkModel
 
 from ..features.raw_eeg import Layout
-from .preprocessing import EegRecipe
 from ..windowed import Windows, labelled_windows, pooled
+from .preprocessing import EegRecipe
 
 R = TypeVar("R", bound=EegRecipe)
 

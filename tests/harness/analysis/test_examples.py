@@ -52,7 +52,9 @@ def test_the_page_colours_the_words_and_keeps_the_text_as_text(tmp_path):
     rows = posts(
         48,
         label=lambda n: "<b>ill" if n // 2 % 2 else "well",
-        text=lambda n: f"{'Oh' if n // 2 % 2 else 'drying'}, <script>{n}</script> & {'x ' * (n % 2)}y",
+        text=lambda n: (
+            f"{'Oh' if n // 2 % 2 else 'drying'}, <script>{n}</script> & {'x ' * (n % 2)}y"
+        ),
     )
     words = [
         *("analyze", "--manifest", write_csv(tmp_path / "posts.csv", rows), "--positive", "<b>ill"),

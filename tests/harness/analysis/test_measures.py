@@ -206,6 +206,8 @@ def test_the_thesiss_rule_tests_every_word_by_the_correlations_own_p():
     texts = corpus([f"a {'rare' if n < 2 else 'b' * (1 + n % 2)}" for n in range(200)], labels)
     rows = correlate(texts, Counts.of(texts.words), THESIS)
 
-    p = [stats.pointbiserialr(labels, [r.feature in words for words in texts.words])[1] for r in rows]
+    p = [
+        stats.pointbiserialr(labels, [r.feature in words for words in texts.words])[1] for r in rows
+    ]
     assert {row.feature: row.significant for row in rows} == {"rare": True, "b": False, "bb": False}
     assert [row.q for row in rows] == pytest.approx(stats.false_discovery_control(p))

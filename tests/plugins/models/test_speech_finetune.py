@@ -30,7 +30,9 @@ KINDS = [pytest.param(k, marks=[] if k == "wav2vec2" else pytest.mark.slow) for 
 
 def saved(kind, folder):
     torch.manual_seed(0)
-    model = transformers.AutoModel.from_config(transformers.AutoConfig.for_model(kind, **SIZES[kind]))
+    model = transformers.AutoModel.from_config(
+        transformers.AutoConfig.for_model(kind, **SIZES[kind])
+    )
     extractor = getattr(transformers, f"{EXTRACTORS.get(kind, 'Wav2Vec2')}FeatureExtractor")()
     for part in (model, extractor):
         part.save_pretrained(folder)
@@ -39,7 +41,7 @@ def saved(kind, folder):
 
 def noise(path, seconds, seed=0):
     values = np.random.default_rng(seed).normal(0, 0.1, round(seconds * RATE))
-    write_stand_in_audio(path, values * np.linspace(0, 1, len(values)) ** 4, RATE)
+    write_stand_in_audio(path, values * np.linspace(0.5, 1, len(values)) ** 4, RATE)
     return read_audio(path)
 
 

@@ -55,10 +55,11 @@ def by_hand(model, context, reply):
 @pytest.mark.parametrize(
     ("kind", "chat", "context"),
     [
-        ("llama", CHAT, "2025 rain: well?</s>A: "),
+        ("llama", CHAT, "1 January 2025 rain: well?</s>A: "),
         ("llama", None, "rain: well?\nAnswer: "),
         ("t5", None, "rain: well?</s>"),
     ],
+    ids=["chat", "plain", "encoder-decoder"],
 )
 def test_a_class_has_the_probability_of_all_its_answers_tokens(kind, chat, context):
     model, answers = tiny(kind, chat), ["no", "not", "Yes"]
@@ -117,8 +118,12 @@ def test_the_answers_follow_the_classes_in_any_order():
         trial = Trial(SPEC, Target(name="state", classes=classes, positive="ill"))
         template, answers = trial.fitted.template, trial.fitted.answers
         assert dict(zip(classes, answers, strict=True)) == {"ill": "yes", "well": "no"}
-        scores = class_scores("{x}", template, answers, trial.params.language_model, 512, "cpu", "float32")
-        np.testing.assert_allclose(trial.predict(Inputs(["a"], {"text": ["{x}"]}))[0], softmax(scores))
+        scores = class_scores(
+            "{x}", template, answers, trial.params.language_model, 512, "cpu", "float32"
+        )
+        np.testing.assert_allclose(
+            trial.predict(Inputs(["a"], {"text": ["{x}"]}))[0], softmax(scores)
+        )
         return np.argmax(scores)
 
     assert predicted(("well", "ill")) != predicted(("ill", "well"))
@@ -127,7 +132,9 @@ def test_the_answers_follow_the_classes_in_any_order():
 def test_the_default_prompts():
     def prompt(name):
         task = built_in().tasks[name]
-        return prompt_for(task.target, SPEC.params_for(task)).template.removeprefix("Text: {text}\n\n")
+        return prompt_for(task.target, SPEC.params_for(task)).template.removeprefix(
+            "Text: {text}\n\n"
+        )
 
     assert prompt("depression_mixed") == (
         "Does the author of this text show signs of depression? Answer with one of: no, yes."
@@ -150,7 +157,11 @@ def test_a_yes_is_never_assumed_for_the_users_own_question(values):
     [
         (("0", "1"), {}, "cannot tell what the class 1 means"),
         (("false", "true"), {}, "--set question"),
-        (("well", "ill"), {"answers": {"sick": "yes"}}, "names sick, but the classes are well, ill"),
+        (
+            ("well", "ill"),
+            {"answers": {"sick": "yes"}},
+            "names sick, but the classes are well, ill",
+        ),
         (("well", "ill"), {"answers": {"ill": "Well"}}, "cannot tell another class's from"),
         (("well", "ill"), {"max_length": 64}, "leaves no room for a text"),
         (("well", "ill"), {"prompt": "Ill?"}, "must hold {text} once"),

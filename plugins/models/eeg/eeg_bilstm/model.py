@@ -8,8 +8,8 @@ from harness import Columns, Examples, Inputs, Padded, Signal
 
 from ...features.eeg_spectra import entropy, shares, short_time_power
 from ...features.raw_eeg import live_windows, preprocessed
-from ..window_network import WindowNetworkModel
 from ...windowed import Windows
+from ..window_network import WindowNetworkModel
 from . import BiLstmParams
 from .network import BiLstm
 

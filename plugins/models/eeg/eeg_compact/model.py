@@ -6,8 +6,8 @@ import numpy as np
 from harness import Columns, Examples, Inputs, Signal
 
 from ...features.raw_eeg import live_windows, preprocessed
-from ..window_network import WindowNetworkModel
 from ...windowed import Windows
+from ..window_network import WindowNetworkModel
 from . import CompactParams, EegNetParams, ShallowParams
 from .network import EegNet, ShallowConvNet, Shape
 

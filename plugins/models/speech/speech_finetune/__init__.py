@@ -33,7 +33,13 @@ def bench_models() -> list[ModelSpec]:
                 "patience": 5,
             },
             profiles={
-                "cpu": {"layers": 3, "group_lr": {"pretrained": 1e-4}, "epochs": 8, "patience": 2}
+                "cpu": {
+                    "encoder": "facebook/wav2vec2-base-960h",
+                    "layers": 3,
+                    "group_lr": {"pretrained": 1e-4},
+                    "epochs": 8,
+                    "patience": 2,
+                }
             },
             ranges={
                 "lr": Range(1e-4, 3e-3, log=True),
@@ -46,6 +52,8 @@ def bench_models() -> list[ModelSpec]:
                 "A recording is cut into equal windows of at most window_seconds. Each is a "
                 "training sample, and every recording gives as many as the median one has. The "
                 "prediction is the mean over all its windows.",
+                "The cpu profile takes the lowest layers of speech_probe's checkpoint, which was "
+                "fine-tuned to transcribe English.",
                 "The encoder is the same whatever the task's language.",
             ),
         )

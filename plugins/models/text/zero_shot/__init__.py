@@ -37,7 +37,8 @@ def bench_models() -> list[ModelSpec]:
             profiles={"cpu": {"language_model": "google/flan-t5-base"}},
             deterministic=True,
             notes=(
-                "Nothing is fitted, so the probabilities are not calibrated. No text is sent anywhere.",
+                "Nothing is fitted, so the probabilities are not calibrated. No text leaves the "
+                "machine.",
                 "With a positive class, it asks whether the author shows signs of that class, for "
                 "a yes or no. Otherwise it asks which class fits. Each unit stores its prompt.txt.",
                 "A text that does not fit in max_length, or in the model's own limit, is read in "

@@ -32,7 +32,9 @@ def prompt_for(target: Target, params: ZeroShotParams) -> Prompt:
     else:
         subject = target.name.replace("_", " ")
         question = params.question or f"Which {subject} fits the author of this text?"
-        answers = [params.answers.get(name, "").strip() or _in_words(name) for name in target.classes]
+        answers = [
+            params.answers.get(name, "").strip() or _in_words(name) for name in target.classes
+        ]
     template = params.prompt.replace("{answers}", ", ".join(answers))
     return Prompt(template.replace("{question}", question), tuple(answers))
 
