@@ -91,15 +91,16 @@ class LanguageModel:
     @torch.no_grad()
     def log_probabilities(self, context: Tokens, answers: Sequence[Tokens]) -> np.ndarray:
         """For each answer, that the model's reply begins with all its tokens."""
+        # Answers that differ only in their last token share a pass.
+        by_stem = {answer[:-1]: self._tensor(answer) for answer in answers}
+        read = self._causal_logits if self.is_causal else self._decoder_logits
         with fast_products(self.model):
-            read = self._causal_logits if self.is_causal else self._decoder_logits
-            logits = read(self._tensor(context), [self._tensor(answer) for answer in answers])
-        return np.array(
-            [
-                own.cpu().double().log_softmax(dim=1)[range(len(answer)), answer].sum().item()
-                for own, answer in zip(logits, answers, strict=True)
-            ]
-        )
+            logits = read(self._tensor(context), list(by_stem.values()))
+        steps = {
+            stem: own.cpu().double().log_softmax(dim=1).numpy()
+            for stem, own in zip(by_stem, logits, strict=True)
+        }
+        return np.array([steps[each[:-1]][range(len(each)), each].sum() for each in answers])
 
     def _causal_logits(self, context: Tensor, answers: list[Tensor]) -> list[Tensor]:
         """(tokens, vocabulary) for each answer. The context is read once."""
@@ -147,17 +148,16 @@ def language_model(checkpoint: Checkpoint, device: str, precision: Precision) ->
 
 
 def _load(checkpoint: Checkpoint, dtype: torch.dtype) -> Any:
-    if is_random := checkpoint.scheme == "random":
+    if checkpoint.scheme == "random":
         sizes = RANDOM_SIZES[checkpoint.name]
         config = AutoConfig.for_model(checkpoint.name, vocab_size=len(ByT5Tokenizer()), **sizes)
-    else:
-        config = text_config(checkpoint)
-    auto = AutoModelForSeq2SeqLM if config.is_encoder_decoder else AutoModelForCausalLM
+        return _auto_class(config).from_config(config, dtype=dtype)
     try:
-        return (
-            auto.from_config(config, dtype=dtype)
-            if is_random
-            else load_pretrained(auto, checkpoint, dtype)
-        )
-    except ValueError as error:  # it lists every architecture that it knows
-        raise BenchError(f"{checkpoint} is no causal or encoder-decoder transformer.") from error
+        return load_pretrained(_auto_class(text_config(checkpoint)), checkpoint, dtype)
+    except ValueError as error:  # its later lines list every architecture that transformers knows
+        cause = str(error).partition("\n")[0]
+        raise BenchError(f"{checkpoint} does not load as a language model: {cause}") from error
+
+
+def _auto_class(config: Any) -> Any:
+    return AutoModelForSeq2SeqLM if config.is_encoder_decoder else AutoModelForCausalLM

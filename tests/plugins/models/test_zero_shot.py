@@ -62,11 +62,12 @@ def by_hand(model, context, reply):
     ids=["chat", "plain", "encoder-decoder"],
 )
 def test_a_class_has_the_probability_of_all_its_answers_tokens(kind, chat, context):
-    model, answers = tiny(kind, chat), ["no", "not", "Yes"]
+    model, answers = tiny(kind, chat), ["no", "not", "Now"]
     found = Scorer(model, "{text}: well?", answers, 512).log_probabilities("rain")
 
-    p = {reply: by_hand(model, context, reply) for reply in ("no", "No", "not", "Not", "Yes")}
-    expected = np.array([p["no"] + p["No"] - p["not"] - p["Not"], p["not"] + p["Not"], p["Yes"]])
+    p = {reply: by_hand(model, context, reply) for reply in ("no", "No", "not", "Not", "Now")}
+    expected = np.array([p["no"] + p["No"], p["not"] + p["Not"], p["Now"]])
+    expected[0] -= expected[1:].sum()
     np.testing.assert_allclose(found, np.log(expected / expected.sum()), atol=1e-4)
 
 
