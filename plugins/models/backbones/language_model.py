@@ -136,9 +136,10 @@ class LanguageModel:
     def _special_tokens(self) -> re.Pattern[str]:
         """In a text they are spelt out, so that `</s>` or `<|im_end|>` does not end the prompt."""
         added = self.tokenizer.added_tokens_decoder.values()
-        return re.compile(
-            "|".join(re.escape(str(each)) for each in added if each.special) or "(?!)"
-        )
+        tokens = {str(each) for each in added if each.special} | {
+            *self.tokenizer.all_special_tokens
+        }
+        return re.compile("|".join(map(re.escape, sorted(tokens))) or "(?!)")
 
 
 @lru_cache(maxsize=1)

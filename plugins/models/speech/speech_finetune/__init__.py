@@ -10,7 +10,7 @@ class FineTuneParams(Recipe):
     layers: PositiveInt | None = None  # keep only the lowest of the transformer's layers
     window_seconds: float = Field(default=10, ge=1, le=30)  # Whisper reads no more than 30
 
-    smoke = {**Recipe.smoke, "encoder": "random:wav2vec2"}
+    smoke = {**Recipe.smoke, "encoder": "random:wav2vec2", "layers": 1}
 
 
 @hookimpl
