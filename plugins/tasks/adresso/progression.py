@@ -48,9 +48,14 @@ def load(root: Path, with_test: bool) -> list[Sample]:
     for speaker, file in sorted(recordings.items()):
         with problems.at(file.name):
             label = folder_of(file) or test.get(speaker, {}).get("label")
-            split = "test" if speaker in in_test else "train"
             samples.append(
-                Sample(read_recording(file.path), label, speaker, split, origin=file.name)
+                Sample(
+                    read_recording(file.path),
+                    label,
+                    speaker,
+                    "test" if speaker in in_test else "train",
+                    origin=file.name,
+                )
             )
     check_counts(samples, map(folder_of, recordings.values()), TRAINING_COUNTS, problems)
     problems.raise_if_any()
