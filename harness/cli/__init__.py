@@ -70,7 +70,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _parser(called: Sequence[str]) -> ArgumentParser:
     parser = ArgumentParser(
         prog="bench",
-        description="Benchmarks for brain disorders and emotion in text, speech and EEG.",
+        description="Benchmarks for brain disorders and emotion in text, speech, EEG and video.",
     )
     parser.add_argument("--debug", action="store_true", help="show the traceback of an error")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
