@@ -49,7 +49,7 @@ class PlainSupernet(Supernet):
         older = self.stem_older(images)
         newer = self.stem_newer(older)
         for cell in self.cells:
-            older, newer = newer, cell(older, newer, self.architecture(cell.reduces))
+            older, newer = newer, cell(older, newer, self.architecture)
         return newer.mean(dim=(2, 3))
 
 
@@ -59,7 +59,7 @@ def transcription(train: list[Batch], validation: Batch, classes: int, *, lean: 
     network = nn.Sequential(supernet, nn.Linear(supernet.width, classes))
     architecture = list(supernet.architecture.parameters())
     weights = [w for name, w in network.named_parameters() if "architecture" not in name]
-    searcher = torch.optim.Adam(architecture, 3e-4, betas=(0.5, 0.999), weight_decay=1e-3)
+    searcher = torch.optim.Adam(architecture, 1e-2, betas=(0.5, 0.999), weight_decay=1e-3)
     learner = torch.optim.Adam(weights, fused=True)
 
     def loss_of(batch: Batch) -> Tensor:
@@ -91,7 +91,9 @@ def print_kernels(job: Job) -> None:
 
 def main() -> None:
     sizes = {**SUPERNET, "image_size": IMAGE_SIZE, "batch_size": BATCH_SIZE}
-    job: Job = planned("emodb", "darts", **sizes, epochs=1).job(0, 0)
+    as_the_rivals = {"mel_bands": 224, "hop": 1024, "optimizer": "adam", "spec_augment": None}
+    run = planned("emodb", "darts", **sizes, **as_the_rivals, predictor="supernet", epochs=1)
+    job: Job = run.job(0, 0)
     train, validation = job.train.take(range(STEPS * BATCH_SIZE)), job.validation
     job = replace(job, train=train, validation=validation.take(range(BATCH_SIZE)))
     data = batches_of(job.train), batches_of(job.validation)[0], job.target.width

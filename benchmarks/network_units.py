@@ -22,7 +22,7 @@ TARGET = 2
 
 def seconds(python: Path, task: str, model: str, epochs: int) -> float:
     """Of the second fold, as the first also warms torch up and computes the cached features."""
-    options = f"{RUN} --task {task} --model {model} --set epochs={epochs} --set patience={epochs}"
+    options = f"{RUN} --task {task} --model {model} --set epochs={epochs} --set patience=null"
     with TemporaryDirectory() as results:
         command = [python, "-m", "harness", *options.split(), "--results", results]
         # In an empty folder, or both Pythons would import the `harness` of this one.

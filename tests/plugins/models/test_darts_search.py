@@ -2,13 +2,16 @@
 
 import json
 from dataclasses import replace
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 import torch
+from scratch import bench
 
 from harness.registry import installed
 from harness.testing import Trial
+from harness_plugins.models.blocks.darts_operations import OPERATIONS
 
 MODELS = installed().models
 
@@ -23,7 +26,8 @@ def weights_of(network):
 
 def after_one_step(name, flip=None, **overrides):
     """A validation step and then a training step, with the labels of one part turned over."""
-    trial = Trial(MODELS[name], steps_per_epoch=1, architecture_decay=0, **overrides)
+    search_alone = {"predictor": "supernet", "steps_per_epoch": 1, "architecture_decay": 0}
+    trial = Trial(MODELS[name], **search_alone, **overrides)
     parts = {"train": trial.examples(range(8)), "validation": trial.examples(range(8, 14))}
     if flip:
         parts[flip] = replace(parts[flip], targets=1 - parts[flip].targets)
@@ -54,22 +58,60 @@ def test_the_architecture_moves_at_its_own_rate():
     moved, _ = after_one_step("darts")
 
     # Adam's first step is as long as its rate.
-    assert (moved - start).abs().max().item() == pytest.approx(3e-4, rel=0.01)
+    assert (moved - start).abs().max().item() == pytest.approx(1e-2, rel=0.01)
 
 
-def test_the_cells_of_the_supernet_that_predicts_are_saved_and_drawn():
-    model = Trial(MODELS["darts"], nodes=2, epochs=2).fitted
-    supernet, artifacts = model.network.supernet, model.context.artifacts
-    saved = json.loads(artifacts["cells.json"])
+@pytest.fixture(scope="module")
+def searched():
+    return Trial(MODELS["darts"], nodes=2, epochs=3, search_epochs=2, train_on="both").fitted
 
-    assert saved["cells"] == supernet.genotype()
-    for name in ("normal", "reduce"):
-        weights = supernet.architecture.get_parameter(name)
-        assert torch.equal(torch.tensor(saved["weights"][name]), weights)
-    operations = [edge["operation"] for cell in saved["cells"].values() for edge in cell]
-    drawn = ElementTree.fromstring(artifacts["cells.svg"]).itertext()
-    assert len(operations) == 8
-    assert sorted(label for label in drawn if label in operations) == sorted(operations)
+
+def test_the_cells_of_the_search_s_best_epoch_are_trained_anew_and_predict(searched):
+    supernet = Trial(MODELS["darts"], nodes=2, epochs=2, predictor="supernet").fitted
+    architecture = supernet.network.supernet.architecture
+    saved = json.loads(searched.context.artifacts["cells.json"])
+    cells = searched.network.supernet.cells
+
+    assert saved["cells"] == architecture.genotype()
+    assert saved["weights"] == {name: a.tolist() for name, a in architecture.named_parameters()}
+    assert [cell.edges for cell in cells] == [
+        saved["cells"][k] for k in ("normal", *["reduce"] * 2)
+    ]
+    assert searched.context.curve[:2] == supernet.context.curve
+    assert len(searched.context.curve) == searched.params.most_epochs() == 2 + 3
+
+
+def test_the_first_and_the_found_cells_are_drawn(searched):
+    saved = json.loads(searched.context.artifacts["cells.json"])
+    still = Trial(MODELS["darts"], nodes=2, architecture_lr=1e-30, predictor="supernet").fitted
+    assert saved["initial_cells"] == still.network.supernet.architecture.genotype()
+    assert saved["initial_cells"] != saved["cells"]
+
+    drawn = {}
+    for cell in ElementTree.fromstring(searched.context.artifacts["cells.svg"]).findall("{*}g"):
+        title, *labels = (text.text for text in cell.findall("{*}text"))
+        drawn[title] = sorted(label for label in labels if label in OPERATIONS)
+    assert drawn == {
+        f"{kind} cell, {when} the search": sorted(edge["operation"] for edge in edges)
+        for when, key in (("before", "initial_cells"), ("after", "cells"))
+        for kind, edges in saved[key].items()
+    }
+
+
+def test_a_supernet_that_release_0_1_0_saved_predicts_what_it_did(capsys):
+    """That release fitted it on the tones of `tests/formats/make.py`, and printed these numbers."""
+    here = Path(__file__).parent
+    words = here / "darts_version_1", "--manifest", here / "../../formats/1/inputs/dialogues.csv"
+    found = json.loads(bench(capsys, "predict", *words, "--json"))
+
+    assert found["caveats"] == []
+    ill = [each["probabilities"]["ill"] for each in found["predictions"]]
+    assert ill == pytest.approx([3.62505e-4, 7.49752e-5, 0.998084, 0.998040], rel=1e-3)
+
+
+def test_tuning_reaches_the_depths_of_figure_9_3():
+    depths = MODELS["darts_bert_block"].ranges["cells"]
+    assert (depths.low, depths.high) == (4, 30)
 
 
 @pytest.mark.parametrize(
@@ -94,4 +136,5 @@ def test_the_recipe_is_that_of_section_9_4(name):
     params = MODELS[name].resolve()
 
     assert (params.batch_size, params.epochs, params.patience) == (8, 50, None)
+    assert (params.predictor, params.train_on, params.spec_augment) == ("derived", "train", None)
     assert (params.cells, params.mel_bands, params.hop, params.image_size) == (8, 224, 1024, 224)

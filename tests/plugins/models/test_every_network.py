@@ -59,5 +59,7 @@ def test_it_may_train_on_both_parts(spec, train_on):
 
 @every_architecture
 def test_half_precision_changes_little(spec):
-    half, single = (Trial(spec, precision=name).predict() for name in ("bfloat16", "float32"))
+    # Rounding can tip a search of two steps towards other cells, which are another network.
+    same = {"architecture_lr": 1e-30} if "architecture_lr" in spec.params.model_fields else {}
+    half, single = (Trial(spec, precision=p, **same).predict() for p in ("bfloat16", "float32"))
     np.testing.assert_allclose(half, single, atol=0.1, rtol=0.05)

@@ -119,10 +119,10 @@ def test_with_a_frozen_backbone_only_the_new_layer_learns_and_it_repeats_itself(
 def test_alexnet_has_the_settings_of_section_4_3_on_androids_alone():
     def settings(task):
         p = MODELS["alexnet_logmel"].resolve(task)
-        return p.hop, p.lr, p.epochs, p.batch_size, p.schedule, p.patience
+        return p.hop, p.lr, p.epochs, p.batch_size, p.schedule, p.patience, p.train_on
 
-    assert settings("androids") == (512, 1e-5, 40, 4, "constant", None)
-    assert settings("adress") == (1024, 1e-5, 100, 8, "plateau", 6)
+    assert settings("androids") == (512, 1e-5, 40, 4, "constant", None, "both")
+    assert settings("adress") == (1024, 1e-5, 100, 8, "plateau", 6, "train")
 
 
 def test_a_rhythm_lies_in_the_same_row_of_the_image_at_any_sampling_rate():

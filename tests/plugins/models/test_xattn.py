@@ -26,7 +26,7 @@ def network(name, **overrides):
 def test_the_recipe_is_that_of_section_4_3_2_3():
     params = SPECS["xattn_block"].resolve("androids")
     assert (params.lr, params.group_lr) == (1e-4, {"pretrained": 1e-5})
-    assert (params.epochs, params.patience, params.batch_size) == (40, None, 4)
+    assert (params.epochs, params.train_on, params.batch_size) == (40, "both", 4)
     assert (params.mel_bands, params.hop, params.image_size) == (224, 512, 224)
 
 

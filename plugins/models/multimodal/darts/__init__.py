@@ -15,14 +15,27 @@ class DartsParams(Recipe):
     cells: int = Field(default=8, ge=3)
     nodes: PositiveInt = 4  # inner nodes of a cell
     channels: int = Field(default=16, ge=2, multiple_of=2)
-    architecture_lr: PositiveFloat = 3e-4
+    architecture_lr: PositiveFloat = 1e-2
     architecture_decay: NonNegativeFloat = 1e-3
+    predictor: Literal["derived", "supernet"] = "derived"
+    search_epochs: PositiveInt | None = None  # before a derived network; `epochs` at most
 
     mel_bands: PositiveInt = 224
     hop: PositiveInt = 1024
     image_size: int = Field(default=224, ge=32, multiple_of=32)
 
     smoke = {**Recipe.smoke, "cells": 3, "nodes": 1, "channels": 4, "image_size": 64}
+
+    def search_recipe(self) -> Self:
+        """The search needs the validation part, so `train_on` is for the derived network alone."""
+        epochs = self.epochs
+        if self.predictor == "derived":
+            epochs = min(self.search_epochs or epochs, epochs)
+        return self.model_copy(update={"train_on": "train", "epochs": epochs})
+
+    def most_epochs(self) -> int:
+        search = Recipe.most_epochs(self.search_recipe())
+        return search + super().most_epochs() if self.predictor == "derived" else search
 
 
 class DartsBertParams(DartsParams, TextEncoderParams):
@@ -43,24 +56,48 @@ SEARCH_NOTES = (
     "The list of operations is cut off in the text: it is taken as DARTS's eight.",
     "Not stated, and taken from DARTS: 4 inner nodes, 16 channels, reductions at one and two "
     "thirds, the ImageNet stem, and first-order Adam steps on validation batches.",
-    "The supernet of the best epoch predicts. Its discrete cells are saved and drawn beside each "
-    "unit's result.",
+    "The architecture's rate is tuned in the thesis, and not stated. At DARTS's 3e-4 the "
+    "operations' shares hardly move on so few samples, so it is 1e-2.",
+    "At the search's best epoch, each edge becomes its strongest operation. 'none' removes an "
+    "edge, but every node keeps two. A new network of those cells is trained, and predicts. With "
+    "predictor=supernet, the search runs for all the epochs, and its supernet predicts.",
+    "The first and the found cells are saved and drawn beside each unit's result (figure 9.2).",
 )
-SMALL_SEARCH = {"cells": 3, "nodes": 2, "channels": 8, "image_size": 128, "epochs": 25}
+# Chosen on EmoDB's validation parts: see docs/models.md.
+SMALL_SEARCH = {
+    "cells": 3,
+    "nodes": 1,
+    "channels": 32,
+    "mel_bands": 64,
+    "hop": 512,
+    "image_size": 64,
+    "search_epochs": 3,
+    "epochs": 36,
+    "batch_size": 16,
+    "train_on": "both",
+    "optimizer": "adamw",
+    "lr": 2e-3,
+    "weight_decay": 0.05,
+    "schedule": "cosine",
+    "balanced": ("main",),
+    "spec_augment": {"masks": 1, "frequency_mask": 0.1, "frequency_shift": 0.02, "time_shift": 0.5},
+}
 
 DARTS = MultilingualSpec(
     name="darts",
-    summary="A DARTS supernet on the log-Mel image",
+    summary="A CNN found by DARTS on the log-Mel image",
+    version=2,
+    oldest_saved_version=1,
     implementation=f"{__name__}.model:DartsModel",
     inputs=("audio",),
     params=DartsParams,
     values={"epochs": 50},
     profiles={"cpu": SMALL_SEARCH},
-    # Section 9.4.2 names what its random search varies, but not between which bounds.
+    # Section 9.4.2 names what its random search varies. The only bounds are section 9.6's depths.
     ranges={
-        "cells": Range(3, 12),
+        "cells": Range(4, 30),
         "lr": Range(1e-4, 1e-2, log=True),
-        "architecture_lr": Range(3e-5, 3e-3, log=True),
+        "architecture_lr": Range(1e-3, 1e-1, log=True),
         "weight_decay": Range(1e-6, 1e-2, log=True),
     },
     citation="Ilias 2024, section 9.3",

@@ -1,19 +1,22 @@
-"""The networks of Ilias 2024, section 9.3 and figure 9.1."""
+"""The networks of Ilias 2024, section 9.3 and figure 9.1.
+
+`supernet` also holds the network derived from it, as saved weights are named by that attribute.
+"""
 
 from torch import Tensor, nn
 
 from ...backbones.frozen_text import TextBackbone
-from ...blocks.darts import Supernet
+from ...blocks.darts import CellStack
 from ...blocks.fusion import make_fusion
-from . import DartsBertParams, DartsParams
+from . import DartsBertParams
 
 
 class Darts(nn.Module):
     """The speech-only row of table 9.1. image: (batch, 3, size, size)."""
 
-    def __init__(self, params: DartsParams, outputs: int) -> None:
+    def __init__(self, cnn: CellStack, outputs: int) -> None:
         super().__init__()
-        self.supernet = Supernet(params.cells, params.nodes, params.channels)
+        self.supernet = cnn
         self.output = nn.Linear(self.supernet.width, outputs)
 
     def forward(self, image: Tensor) -> Tensor:
@@ -23,9 +26,11 @@ class Darts(nn.Module):
 class DartsBert(nn.Module):
     """image: (batch, 3, size, size); tokens: the text backbone's column, with its mask."""
 
-    def __init__(self, params: DartsBertParams, text: TextBackbone, outputs: int) -> None:
+    def __init__(
+        self, params: DartsBertParams, cnn: CellStack, text: TextBackbone, outputs: int
+    ) -> None:
         super().__init__()
-        self.supernet = Supernet(params.cells, params.nodes, params.channels)
+        self.supernet = cnn
         self.project_speech = nn.Linear(self.supernet.width, params.width)
         self.bert = text.encoder()
         self.project_text = nn.Linear(self.bert.width, params.width)

@@ -24,6 +24,7 @@ FUSIONS: dict[str, tuple[str, dict[str, float]]] = {
 }
 AUXILIARY_TASKS = {"gender": "gender", "education": "education", "age": "age_group"}
 AUXILIARY_WEIGHT = 0.1  # α, β and γ
+ON_CPU = {**SMALL_ENCODERS, "patience": 8, "train_on": "train"}
 
 
 class XattnParams(SpeechTextParams):
@@ -53,6 +54,8 @@ def _fused_by(fusion: str) -> ModelSpec:
         summary=f"Italian BERT and AlexNet, cross-attention, then {in_words}",
         implementation=f"{__name__}.model:XattnModel",
         inputs=("audio", "text"),
+        version=2,
+        oldest_saved_version=1,
         params=XattnParams,
         values={
             "text_encoder": "dbmdz/bert-base-italian-cased",
@@ -64,14 +67,15 @@ def _fused_by(fusion: str) -> ModelSpec:
             "group_lr": {"pretrained": 1e-5},
             "epochs": 40,
             "batch_size": 4,
+            "train_on": "both",
         },
-        profiles={"cpu": {**SMALL_ENCODERS, **narrowed(320), "patience": 8}, "smoke": narrowed(80)},
+        profiles={"cpu": {**ON_CPU, **narrowed(320)}, "smoke": narrowed(80)},
         citation="Ilias 2024, section 4.3.1 and table 4.4",
         notes=(
             "Which Italian BERT is not stated: it is the base cased one. A new layer takes "
             "AlexNet's 4096 units to BERT's width.",
-            "The optimiser is not stated, nor any validation set: Adam runs all 40 epochs, and the "
-            "best on validation predicts.",
+            "The optimiser is not stated: it is Adam. The thesis has no validation set, so all 40 "
+            "epochs run on both parts, and the last predicts.",
             "The inner sizes of the bilinear fusions are assumed, as is the ReLU after "
             "concatenation's dense layer.",
             "Padding is masked.",

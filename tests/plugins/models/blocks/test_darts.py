@@ -5,9 +5,9 @@ import pytest
 import torch
 from torch.nn import functional
 
-from harness_plugins.models.blocks.darts import Architecture, Cell, Supernet
+from harness_plugins.models.blocks.darts import Architecture, DerivedNetwork, MixedCell, Supernet
 from harness_plugins.models.blocks.darts_depthwise import Depthwise
-from harness_plugins.models.blocks.darts_drawing import draw_genotype
+from harness_plugins.models.blocks.darts_drawing import draw_cells
 from harness_plugins.models.blocks.darts_operations import CHOICES, OPERATIONS
 
 
@@ -19,7 +19,7 @@ def small():
 @pytest.mark.parametrize("reduces", [False, True])
 @torch.no_grad()
 def test_a_cell_follows_equations_9_1_and_9_2(reduces):
-    cell = Cell(2, (3, 5), 4, reduces=reduces, follows_reduction=False)
+    cell = MixedCell(2, (3, 5), 4, reduces=reduces, follows_reduction=False)
     architecture = Architecture(nodes=2)
     a = (architecture.reduce if reduces else architecture.normal).normal_()
     older, newer = torch.randn(2, 3, 6, 6), torch.randn(2, 5, 6, 6)
@@ -33,7 +33,7 @@ def test_a_cell_follows_equations_9_1_and_9_2(reduces):
     x0, x1 = cell.prepare_older(older), cell.prepare_newer(newer)
     x2 = mixed(0, x0) + mixed(1, x1)
     x3 = mixed(2, x0) + mixed(3, x1) + mixed(4, x2)
-    torch.testing.assert_close(cell(older, newer, architecture(reduces)), torch.cat([x2, x3], 1))
+    torch.testing.assert_close(cell(older, newer, architecture), torch.cat([x2, x3], 1))
 
 
 @pytest.mark.parametrize(
@@ -112,7 +112,7 @@ def test_batch_mates_change_nothing_in_evaluation(small):
 
 
 @torch.no_grad()
-def test_the_genotype_keeps_the_two_strongest_edges_and_never_none(small):
+def test_each_edge_becomes_its_strongest_operation_and_a_node_keeps_two(small):
     a = small.architecture.normal.zero_()
     for edge, choice, weight in [
         (0, "none", 5),
@@ -124,7 +124,7 @@ def test_the_genotype_keeps_the_two_strongest_edges_and_never_none(small):
         (4, "max_pool_3x3", 2),
     ]:
         a[edge, CHOICES.index(choice)] = weight
-    genotype = json.loads(json.dumps(small.genotype()))
+    genotype = json.loads(json.dumps(small.architecture.genotype()))
     assert genotype["normal"] == [
         {"source": 0, "target": 2, "operation": "dil_conv_5x5"},
         {"source": 1, "target": 2, "operation": "skip_connect"},
@@ -133,6 +133,37 @@ def test_the_genotype_keeps_the_two_strongest_edges_and_never_none(small):
     ]
     assert genotype["reduce"] != genotype["normal"]
 
+    a[3, CHOICES.index("none")] = 3
+    third = {"source": 1, "target": 3, "operation": "avg_pool_3x3"}
+    edges = small.architecture.genotype()["normal"]
+    assert edges == [*genotype["normal"][:3], third, genotype["normal"][3]]
+
+
+@pytest.mark.parametrize("seed", range(4))
+@torch.no_grad()
+def test_the_derived_network_is_the_supernet_with_one_operation_on_each_edge(seed):
+    torch.manual_seed(seed)
+    supernet = Supernet(cells=4, nodes=3, channels=4)
+    supernet.architecture.normal[[3, 6], CHOICES.index("none")] = 1  # so some edges are removed
+    genotype = supernet.architecture.genotype()
+    derived = DerivedNetwork(genotype, cells=4, nodes=3, channels=4)
+    derived.load_state_dict(supernet.state_dict(), strict=False)  # the stems and cells' inputs
+
+    pairs = [(source, target) for target in (2, 3, 4) for source in range(target)]
+    for a in supernet.architecture.parameters():
+        a.zero_()[:, CHOICES.index("none")] = 100
+    for mixed, discrete in zip(supernet.cells, derived.cells, strict=True):
+        a = supernet.architecture.reduce if mixed.reduces else supernet.architecture.normal
+        for edge, operation in zip(discrete.edges, discrete.operations, strict=True):
+            row, name = pairs.index((edge["source"], edge["target"])), edge["operation"]
+            a[row, CHOICES.index(name)] = 200
+            original = mixed.edges[row].operations[list(OPERATIONS).index(name)]
+            operation.load_state_dict(original.state_dict())
+
+    images = torch.randn(4, 3, 64, 64)
+    assert len(genotype["normal"]) < len(pairs)
+    torch.testing.assert_close(derived(images), supernet(images))
+
 
 def test_too_few_cells_are_refused():
     with pytest.raises(ValueError, match="at least 3 cells"):
@@ -140,10 +171,17 @@ def test_too_few_cells_are_refused():
 
 
 def test_the_drawing_labels_every_edge_and_keeps_text_as_text(small):
-    genotype = small.genotype()
+    genotype = small.architecture.genotype()
     genotype["normal"][0]["operation"] = "<b>&"
-    cells = ElementTree.fromstring(draw_genotype(genotype)).findall("{*}g")
+    cells = ElementTree.fromstring(draw_cells(genotype)).findall("{*}g")
     for cell, (name, edges) in zip(cells, genotype.items(), strict=True):
         nodes = ["c[k−2]", "c[k−1]", "2", "3", "c[k]"]
-        labels = [f"{name} cell", *nodes, *(edge["operation"] for edge in edges)]
+        labels = [name, *nodes, *(edge["operation"] for edge in reversed(edges))]
         assert [text.text for text in cell.findall("{*}text")] == labels
+
+
+def test_each_edge_is_drawn_on_a_line_of_its_own():
+    pairs = [(source, target) for target in range(2, 6) for source in range(target)]
+    edges = [{"source": i, "target": j, "operation": "skip_connect"} for i, j in pairs]
+    joints = ElementTree.fromstring(draw_cells({"full": edges})).findall(".//{*}circle")
+    assert len({joint.get("cy") for joint in joints}) == len(edges)
