@@ -103,6 +103,8 @@ def _sample(number, style, folder):
         "turn_order": float(order),
         "speaker": f"{block} {speaker}",
         "gender": gender,
+        "demographics": {"gender": gender, "age": 60 + 5 * strength},
+        "recording": {"format": ["WAV", "FLAC"][number % 2], "duration": 2 + strength},
     }
 
 
