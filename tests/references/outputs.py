@@ -126,6 +126,7 @@ def _amplified(build, columns):
 def _projection(column):
     """One number that depends on every value and on its position, whatever the values' scale."""
     rows = column.rows if isinstance(column, Padded) else column
+    rows = [json.dumps(row) if isinstance(row, dict) else row for row in rows]
     rows = [zlib.crc32(row.encode()) if isinstance(row, str) else row for row in rows]
     values = np.arcsinh(np.concatenate([np.ravel(row) for row in rows], dtype=float))
     return values @ np.random.default_rng(0).uniform(-1, 1, len(values)) / np.sqrt(len(values))
