@@ -1,13 +1,11 @@
 """Refusing test samples that the training corpus has too."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 
 from ...errors import Problems, plural
-from ...io.audio import Audio
-from ...io.eeg_recording import Recording
-from ...io.video import Video
 from ..manifest.copies import copy_links
 from ..manifest.labels import Labels
+from ..manifest.segments import whole_digests
 from ..manifest.table import ManifestRow
 from ..samples import Sample
 from .inputs import Part
@@ -38,17 +36,6 @@ def _keys(samples: Sequence[Sample], as_read: Sequence[Sample]) -> list[list[Has
     links = copy_links(inputs, Labels(dict.fromkeys(inputs), {}), has_people=False, has_split=True)
     return [
         [(link.what, link.names[row]) for link in links if link.required and row in link.names]
-        + [*_recordings(sample)]
+        + [*whole_digests(sample.inputs.values())]
         for row, sample in zip(inputs, as_read, strict=True)
     ]
-
-
-def _recordings(sample: Sample) -> Iterator[Hashable]:
-    """The whole ones that it is cut from."""
-    for value in sample.inputs.values():
-        if isinstance(value, Recording):
-            yield value.whole.digest
-        elif isinstance(value, Audio):
-            yield from (piece.file.info.digest for piece in value._pieces)
-        elif isinstance(value, Video):
-            yield value._file.info.digest

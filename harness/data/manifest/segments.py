@@ -2,12 +2,15 @@
 
 import math
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from ...errors import BenchError
+from ...io.audio import Audio
+from ...io.eeg_recording import Recording
+from ...io.video import Video
 from .cells import filled, read_numbers
 from .names import MILLISECONDS
 from .table import Findings, ManifestRow
@@ -59,6 +62,17 @@ def cut_recordings(
             "files, name those columns with --ignore-columns"
         )
     return excerpts
+
+
+def whole_digests(values: Iterable[Any]) -> Iterator[str]:
+    """Those of the whole recordings that these inputs are cut from."""
+    for value in values:
+        if isinstance(value, Recording):
+            yield value.whole.digest
+        elif isinstance(value, Audio):
+            yield from (piece.file.info.digest for piece in value._pieces)
+        elif isinstance(value, Video):
+            yield value._file.info.digest
 
 
 def _seconds(rows: Sequence[ManifestRow], column: str, findings: Findings) -> np.ndarray:

@@ -1,7 +1,7 @@
 """How a manifest is split: its protocol, its groups, and what to say beside its scores."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,6 +17,7 @@ from .labels import Labels
 from .options import ManifestOptions
 from .partition import Part, check_cross_validation, check_given_split, read_parts
 from .people import NOT_BY_PERSON, check_for_hidden_people, people_to_score, person_links
+from .segments import whole_digests
 from .table import Findings, ManifestRow
 
 STRICT = Protocol(
@@ -65,7 +66,7 @@ def plan_split(
     check_for_hidden_people(rows, columns, people, labels, options, findings)
     if columns.recordings and "start" not in column:
         _check_whole_files(rows, columns, labels, findings)
-    files = _file_links(rows, columns, required=not people) if "start" in column else []
+    files = _file_links(inputs, columns, required=not people) if "start" in column else []
     copies = copy_links(inputs, labels, has_people=bool(people), has_split=has_split)
     grouping = group_rows(rows, [*people, *files, *copies], labels, parts)
     if has_split:
@@ -106,11 +107,18 @@ def _check_whole_files(
             )
 
 
-def _file_links(rows: Sequence[ManifestRow], columns: Columns, *, required: bool) -> list[Link]:
-    """The parts of one recording have its people and its room in common."""
+def _file_links(
+    inputs: Mapping[ManifestRow, Mapping[str, Any]], columns: Columns, *, required: bool
+) -> list[Link]:
+    """The parts of one recording have its people and its room in common, under any file name."""
+
+    def file_of(row: ManifestRow, name: str) -> Hashable:
+        parts = (inputs[row].get(role) for role, own in columns.by_role.items() if own == name)
+        return tuple(whole_digests(parts)) or spelling(row[name])  # if it could not be read
+
     caveat = None if columns.people else NOT_BY_PERSON
     return [
-        Link(f"{name} file", {row: spelling(row[name]) for row in rows}, required, caveat)
+        Link(f"{name} file", {row: file_of(row, name) for row in inputs}, required, caveat)
         for name in columns.recordings
     ]
 

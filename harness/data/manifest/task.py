@@ -84,7 +84,8 @@ def manifest_task(
         infer_groups=False,
         caveats=(*split.caveats, *telling),
     )
-    return ManifestTask(spec, manifest.folder, split.answers(protocol), findings.notes)
+    notes = [*dict.fromkeys(findings.notes)]  # a video is read for its sound too
+    return ManifestTask(spec, manifest.folder, split.answers(protocol), notes)
 
 
 def _task_name(manifest_name: str, taken: Container[str]) -> str:

@@ -48,6 +48,14 @@ def test_each_row_is_its_part_and_a_recording_stays_on_one_side(load, times, col
     assert group_count(dataset) == 10
 
 
+def test_a_recording_stays_on_one_side_under_two_names(load, tmp_path):
+    for n in range(20):
+        (tmp_path / f"copy{n}.wav").write_bytes((tmp_path / f"{n // 2}.wav").read_bytes())
+    times = {"start": lambda n: n % 2, "end": lambda n: n % 2 + 1}
+    dataset, _ = load(halves(audio="copy{}.wav".format, **times))
+    assert group_count(dataset) == 10
+
+
 def test_eeg_is_cut_too(load, tmp_path):
     for file in range(10):
         write_edf(tmp_path / f"{file}.edf", {"C3": (100 * sound(file)[:256]).round()})

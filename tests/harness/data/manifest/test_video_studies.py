@@ -67,6 +67,15 @@ def test_rows_are_cut_from_their_files_and_those_of_one_file_stay_together(tmp_p
     assert group_count(dataset) == 5
 
 
+def test_an_overlapping_part_of_a_renamed_video_stays_with_the_original(study):
+    study.with_name("10.mp4").write_bytes(study.with_name("0.mp4").read_bytes())
+    times = {"start": lambda n: 0.4 * (n == 10), "end": lambda n: 0.8 + 0.4 * (n == 10)}
+    rows = table(11, video="{}.mp4".format, label=lambda n: n % 2, **times)
+    dataset, notes = read(write_csv(study, rows))
+    assert group_count(dataset) == 10
+    assert notes.count("is cut from its row's start") == 1
+
+
 def test_a_copy_in_another_format_size_and_light_is_found_and_another_take_is_not(tmp_path):
     frames = take(0, 16)
     larger = [(0.7 * frame).astype(np.uint8).repeat(2, 0).repeat(2, 1) for frame in frames]
