@@ -181,6 +181,9 @@ def test_the_fusion_predicts_a_sample_without_a_face_from_its_sound(video_of):
     heard, seen = model.member_predictions(model.members, test).swapaxes(0, 1)
     np.testing.assert_allclose(model.predict(test), [heard[0], *(0.3 * heard + 0.7 * seen)[1:]])
 
+    model.members[0].context.fallbacks[test.ids[1]] = "no speech"  # which says nothing of a face
+    np.testing.assert_allclose(model.predict(test)[1], 0.3 * heard[1] + 0.7 * seen[1])
+
 
 @pytest.mark.slow
 def test_a_user_learns_of_each_video_without_a_face_or_a_sound(tmp_path, capsys):

@@ -7,6 +7,7 @@ import numpy as np
 from harness import EnsembleModel, Examples, Inputs
 
 from ...text.text_vectors.merit import selection_score
+from ...video.faces.params import NO_FACE
 from ..bimodal_fusion.weighting import candidate_weights, weighted_mean
 from . import AudioVideoParams
 
@@ -34,7 +35,7 @@ class AudioVideoFusion(EnsembleModel[AudioVideoParams]):
         """by_member: (samples, members, classes), or (samples, members) for a number."""
         predictions = np.atleast_3d(by_member).swapaxes(0, 1).copy()
         if len(self.members) > 1:  # alone, the video member's own fallback stands
-            faceless = [id_ in self.context.fallbacks for id_ in inputs.ids]
+            faceless = [self.context.fallbacks.get(id_) == NO_FACE for id_ in inputs.ids]
             predictions[self.params.roles.index("video"), faceless] = np.nan
         fused = weighted_mean(predictions, weights, prior=np.array(np.nan))
         return fused if self.context.target.classes else fused[:, 0]

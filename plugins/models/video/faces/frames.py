@@ -12,7 +12,7 @@ import numpy as np
 
 from harness import BenchError, Examples, Inputs, Model
 
-from .params import FaceParams
+from .params import NO_FACE, FaceParams
 
 F = TypeVar("F", bound=FaceParams)
 
@@ -56,7 +56,7 @@ class FrameModel(Model[F]):
             for row in np.unique(owners):
                 predictions[row] = by_frame[owners == row].mean(axis=0)
         faceless = inputs.take(np.setdiff1d(np.arange(len(inputs)), owners))
-        self.context.fallbacks |= dict.fromkeys(faceless.ids, "no face")
+        self.context.fallbacks |= dict.fromkeys(faceless.ids, NO_FACE)
         return predictions
 
     def _frames(self, inputs: Inputs) -> list[Frame]:

@@ -13,6 +13,7 @@ from ...backbones.image_params import ImageEncoderParams
 
 Detector = Literal["ssd", "haar", "none"]  # "none" is for videos that are already cropped
 
+NO_FACE = "no face"  # in `Context.fallbacks`
 SSD_LAYERS, SSD_WEIGHTS = "deploy.prototxt", "res10_300x300_ssd_iter_140000*.caffemodel"
 
 
