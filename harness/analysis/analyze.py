@@ -82,6 +82,8 @@ def _texts(report: AnalysisReport, dataset: Dataset, options: AnalysisOptions) -
     if not options.with_test_set:
         dataset = Dataset(task, [sample for sample in dataset.samples if sample.split != "test"])
     per_text = options.per_text or options.rule.per_text
+    if per_text and any(sample.only for sample in dataset.samples):
+        raise UnavailableError("This protocol may hold a text twice, so texts cannot be counted.")
     groups = np.arange(len(dataset)) if per_text else dataset.groups
     texts = Texts(_read(report, dataset, options), task.target, dataset.targets, groups)
     sizes = np.bincount(texts.labels, minlength=task.target.width)

@@ -368,11 +368,11 @@ def test_bonn_to_delhi_scores_as_the_reference_does_and_is_reproduced(
     assert "is reproduced" in bench(f"leaderboard verify {row.id} --published leaderboards")
 
 
-@pytest.mark.usefixtures("stand_ins")
 def test_a_pairs_name_among_other_tasks_is_not_called_unknown(bench):
     assert "run it alone" in bench("run --task bonn,bonn_to_delhi --model majority", status=2)
 
 
+@pytest.mark.usefixtures("stand_ins")
 def test_what_a_model_sets_for_the_source_applies():
     model = installed().models["spectral_svm"].replace(name="mine", per_task={"bonn": {"c": 7}})
 

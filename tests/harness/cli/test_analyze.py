@@ -5,6 +5,8 @@ import pytest
 from manifests import posts, write_csv
 
 from harness.cli import main
+from harness.data.stand_in import write_stand_in
+from harness.registry import installed
 
 FORMULA = "=cmd|$\\frac$"
 
@@ -137,6 +139,14 @@ def test_depression_mixed_agrees_with_the_thesis(bench, real_data):
     r = {row["feature"]: row["r"] for row in json.loads(out)["tables"]["words"][:20]}
     assert r["i"] > 0.2
     assert max(r["she"], r["he"], r["we"]) < -0.15
+
+
+def test_a_story_with_two_transcripts_is_not_counted_twice(bench, tmp_path):
+    write_stand_in(installed().tasks["usoms_valence"].corpus, tmp_path / "usoms")
+    corpus = "usoms_valence", "--data", tmp_path / "usoms", "--only", "words"
+    protocol = "--protocol", "devel+train_transcripts=manual+transcripts=machine"
+    status, _, err = bench("analyze", *corpus, *protocol, "--per-text")
+    assert (status, "may hold a text twice" in err) == (2, True)
 
 
 def test_the_thesiss_rule_counts_texts_and_is_named(bench, manifest):
