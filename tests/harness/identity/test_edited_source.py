@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from contextlib import chdir
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,7 @@ import pytest
 from source_copy import SourceCopy
 
 from harness import parse_number
+from harness.cli import main
 from harness.registry import installed
 from harness.specs.base import load
 
@@ -144,14 +146,17 @@ def test_a_changed_number_recomputes_what_uses_it_and_nothing_else(source, finis
     assert feature in svm["err"]
 
 
-def test_what_was_stored_survives_a_move_of_the_modules_that_it_names(source, finished):
+def test_what_was_stored_survives_a_move_of_the_modules_that_it_names(source, finished, capsys):
     families = map(family, ["eeg_cnn3", "spectral_svm", "stacked"])
     training = load("harness:NetworkModel").__module__.rpartition(".")[0]
     moves = {old: f"harness_plugins.models.moved.{old.rpartition('.')[2]}" for old in families}
     moves[training] = "harness.moved.training"
     moves[load("harness:EstimatorModel").__module__] = "harness.moved.estimator"
-    source.move(moves)
     shutil.copytree(FORMAT_1, source.work, dirs_exist_ok=True)
+    with chdir(source.work):
+        main(["leaderboard", "verify", "--json"])
+    unmoved = json.loads(capsys.readouterr().out)["rows"]
+    source.move(moves)
     expected = json.loads((FORMAT_1 / "expected.json").read_bytes())["models"]
     old = [expected[name] for name in ("stack", "network", "estimator_with_own_steps")]
 
@@ -168,5 +173,5 @@ def test_what_was_stored_survives_a_move_of_the_modules_that_it_names(source, fi
         assert found["caveats"] == []
         first = then["predictions"][0]["probabilities"]
         assert found["predictions"][0]["probabilities"] == pytest.approx(first, abs=1e-4)
-    changed = {name for row in json.loads(verified["out"])["rows"] for name in row["changed"]}
-    assert changed <= {"version"}  # which a release may raise
+    assert json.loads(verified["out"])["rows"] == unmoved
+    assert sum(not row["changed"] for row in unmoved) > 200

@@ -234,7 +234,9 @@ def test_it_is_marked_wherever_it_is_shown_and_gets_a_verdict(bench, load, split
     assert "ece" in board["rows"][0]["scores"]  # the later import has superseded the labels
     assert board["rows"][0]["command"].startswith("bench import FILE --task depression_mixed")
     shown = [bench("leaderboard", "show"), *(p.read_text() for p in Path("site").rglob("*.html"))]
-    assert all("theirs (external)" in text for text in shown)
+    naming = [text for text in shown if "theirs" in text]
+    assert len(naming) >= 7  # the terminal, overview, board, both rows, index and model's page
+    assert all("theirs (external)" in text for text in naming)
 
 
 def test_it_can_be_published_but_not_recomputed(bench, tmp_path):

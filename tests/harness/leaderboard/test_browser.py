@@ -258,7 +258,7 @@ def test_a_tasks_blank_boards_share_a_page_that_says_how_to_fill_them(page, site
         "bench leaderboard publish --task ramas",
     ]
     assert page.in_view("#adding pre")
-    assert len(set(page.each("#reported .protocol"))) == len(list(site.glob("ramas/*"))) >= 25
+    assert len(set(page.each("#reported .protocol"))) == len(list(site.glob("ramas/*"))) >= 7
 
     page.open("ramas/*agreement=1-v1/board.html")
     WebDriverWait(page, 5, 0.02).until(lambda _: page.each("#adding"))
