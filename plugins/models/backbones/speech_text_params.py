@@ -17,6 +17,14 @@ SMALL_ENCODERS = {
 SMALL_ENCODERS_NOTE = (
     "In the cpu profile a small English BERT is fine-tuned, and a small ViT is frozen."
 )
+# For the cpu profile of the networks that it helped on EmoDB's validation parts: docs/models.md.
+FIXED_EPOCHS = {
+    "train_on": "both",
+    "epochs": 20,
+    "patience": None,
+    "schedule": "cosine",
+    "balanced": ("main",),
+}
 
 
 class SpeechTextParams(SpeechImageParams, TextEncoderParams):

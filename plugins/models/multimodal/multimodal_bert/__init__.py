@@ -9,6 +9,7 @@ from harness import Checkpoint, ModelSpec, hookimpl
 
 from ...backbones.image_params import FINE_TUNING, SMALL_VIT, SpeechImageParams
 from ...backbones.languages import LANGUAGE_NOTE, MultilingualSpec
+from ...backbones.speech_text_params import FIXED_EPOCHS
 from ...backbones.text_params import MENTAL_BERT, SMALL_BERT, TextEncoderParams
 from ...text.text_transformers import POSTS_NOTE, POSTS_RECIPE, SMALL_ON_CPU
 
@@ -149,7 +150,7 @@ SMOOTHED = [
     for spec in WITH_FEATURES
 ]
 
-SPEECH_ON_CPU = {**BOTH_SMALL, "beta": 1, "epochs": 50, "patience": 6}
+SPEECH_ON_CPU = {**BOTH_SMALL, "beta": 1, "standardise_targets": True}
 EGEMAPS = MultilingualSpec(
     name="mbert_egemaps",
     summary="BERT, its words shifted by the recording's eGeMAPS features",
@@ -164,7 +165,7 @@ EGEMAPS = MultilingualSpec(
         "summary_dropout": 0.2,
         "standardise_targets": False,
     },
-    profiles={"cpu": {**SPEECH_ON_CPU, "standardise_targets": True}},
+    profiles={"cpu": {**SPEECH_ON_CPU, **FIXED_EPOCHS}},
     citation="Ilias 2024, sections 7.4.2 and 7.5.2",
     notes=(
         "The batch size and the most epochs are not stated: 8 and 100.",
@@ -183,7 +184,13 @@ EGEMAPS_VIT = EGEMAPS.replace(
     implementation=f"{__name__}.speech:EgemapsVitModel",
     params=VitParams,
     profiles={
-        "cpu": {**EGEMAPS.profiles["cpu"], "image_encoder": SMALL_VIT, "freeze_image_encoder": True}
+        "cpu": {
+            **SPEECH_ON_CPU,
+            "image_encoder": SMALL_VIT,
+            "freeze_image_encoder": True,
+            "epochs": 50,
+            "patience": 6,
+        }
     },
 )
 VIT = EGEMAPS_VIT.preset(

@@ -6,7 +6,12 @@ from harness import ModelSpec, hookimpl
 
 from ...backbones.image_params import FINE_TUNING
 from ...backbones.languages import LANGUAGE_NOTE, MultilingualSpec
-from ...backbones.speech_text_params import SMALL_ENCODERS, SMALL_ENCODERS_NOTE, SpeechTextParams
+from ...backbones.speech_text_params import (
+    FIXED_EPOCHS,
+    SMALL_ENCODERS,
+    SMALL_ENCODERS_NOTE,
+    SpeechTextParams,
+)
 
 
 class TensorFusionParams(SpeechTextParams):
@@ -27,7 +32,7 @@ def bench_models() -> list[ModelSpec]:
             inputs=("audio", "text"),
             params=TensorFusionParams,
             values=FINE_TUNING,
-            profiles={"cpu": {**SMALL_ENCODERS, "embedding_width": 16}},
+            profiles={"cpu": {**SMALL_ENCODERS, **FIXED_EPOCHS, "embedding_width": 16}},
             citation="Ilias et al. 2022, as described in Ilias 2024, table 8.1",
             notes=(
                 "A re-implementation from the thesis's description, which names only the three "
