@@ -36,7 +36,7 @@ def second_line(board: Board) -> str:
         line += f", with no verdict: {pair.no_verdict}."
     else:
         verdict = "a gap that these data support" if pair.winner else "which may be chance"
-        line += f", {verdict} ({_p(pair.p_value)})."
+        line += f", {verdict} ({p_phrase(pair.p_value)})."
     if tied := sum(row.standing == "tied" and row is not second for row in board.rows):
         line += f" These data cannot tell {plural(tied, 'further row')} from the best."
     return line
@@ -82,6 +82,6 @@ def _points(board: Board, gap: float) -> str:
     return number(board, main, abs(gap)) + " points" * metric(board, main).percent
 
 
-def _p(p: float | None) -> str:
+def p_phrase(p: float | None) -> str:
     text = p_text(p)
     return f"p < {text[1:]}" if text.startswith("<") else f"p = {text}"

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ...errors import plural
 from ...leaderboard.board import Row
+from ...leaderboard.formats.answer import and_list
 from ...leaderboard.formats.tables import number
 from ...registry import installed
 from ...results.statistics.chance import NOT_ABOVE
@@ -12,7 +13,6 @@ from ..names import row_name
 from ..selection import Selection
 from ..sources import model_of, protocol_warnings, seed_warnings
 from .data import groups_in_several_folds
-from .wording import all_of
 
 
 def caveats(selection: Selection) -> Iterator[str]:
@@ -36,7 +36,7 @@ def caveats(selection: Selection) -> Iterator[str]:
             rows_with[caveat].append(selection.name(row))
     caveats_of = defaultdict(list)
     for caveat, names in rows_with.items():
-        caveats_of["All models" if len(names) == len(board.rows) > 1 else all_of(names)].append(
+        caveats_of["All models" if len(names) == len(board.rows) > 1 else and_list(names)].append(
             caveat
         )
     yield from (f"{who}: {'; '.join(its_own)}." for who, its_own in caveats_of.items())

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 
 from ...errors import plural
 from ...leaderboard.entry import Entry
+from ...leaderboard.formats.answer import and_list
 from ...registry import installed
 from ...results.records import RunRecord
 from ..references import Bibliography
 from ..selection import Selection
 from ..sources import corpus_of, protocol_summary, task_title
-from .wording import all_of, citing, paragraph, span
+from .wording import citing, paragraph, span
 
 SYNTHETIC = "**The data are synthetic, and the scores mean nothing.** We used a stand-in for"
 
@@ -34,9 +35,9 @@ def _samples(entry: Entry) -> Iterator[str]:
     record, summary, target = entry.record, entry.summary, entry.record.target
     for side in (record.pairing.source, record.pairing.test) if record.pairing else ():
         if side.asked_classes:
-            yield f"The classes of {side.task} were taken as {all_of(side.asked_classes)}."
+            yield f"The classes of {side.task} were taken as {and_list(side.asked_classes)}."
         if side.left_out:
-            yield f"Of {side.task}, we left out {all_of(side.left_out)}."
+            yield f"Of {side.task}, we left out {and_list(side.left_out)}."
     size = plural(record.n_samples, "sample") + " in all" * bool(record.pairing)
     yield f"The data held {size} (fingerprint {record.identity.data_fingerprint})."
     tested = f"{summary.n_scored} {'people' if summary.by_sample else 'samples'}"
@@ -45,7 +46,7 @@ def _samples(entry: Entry) -> Iterator[str]:
         return
     sizes = (sum(counts) // len(entry.run.seeds) for counts in summary.confusion)
     classes = [f"{name} ({size})" for name, size in zip(target.classes, sizes, strict=True)]
-    yield f"The target was {target.name}. We tested {tested}, of the classes {all_of(classes)}."
+    yield f"The target was {target.name}. We tested {tested}, of the classes {and_list(classes)}."
     if target.positive:
         yield f"The positive class was {target.positive}."
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ...errors import plural
-from ...escaping import visible
 from ...leaderboard.board import Row
 from ...leaderboard.entry import setting
-from ...leaderboard.formats.markdown import escape
+from ...leaderboard.formats.answer import and_list
+from ...leaderboard.formats.markdown import code_block, escape
 from ...leaderboard.row_file import scrubbed
 from ...registry import installed
 from ...results.records import RunRecord, Tuning
@@ -15,7 +15,7 @@ from ...specs.range import Range
 from ..references import Bibliography
 from ..selection import Selection
 from ..sources import model_of
-from .wording import all_of, citing, paragraph
+from .wording import citing, paragraph
 
 
 def model(selection: Selection, row: Row, bibliography: Bibliography) -> str:
@@ -38,8 +38,8 @@ def model(selection: Selection, row: Row, bibliography: Bibliography) -> str:
 
 def parameters(selection: Selection, row: Row) -> str:
     values = escape("; ".join(_assignments(row.identity.parameters)))
-    command = (f"    {visible(line)}" for line in (f"# {row.id}", row.command))
-    return "\n".join([f"{_heading(selection, row)} {values}".rstrip(), "", *command])
+    heading = f"{_heading(selection, row)} {values}".rstrip()
+    return "\n\n".join([heading, code_block([f"# {row.id}", row.command])])
 
 
 def _heading(selection: Selection, row: Row) -> str:
@@ -48,13 +48,13 @@ def _heading(selection: Selection, row: Row) -> str:
 
 def _settings(record: RunRecord) -> Iterator[str]:
     if record.identity.inputs:
-        yield f"Its input was {all_of(record.identity.inputs)}."
+        yield f"Its input was {and_list(record.identity.inputs)}."
     if record.floor:
         yield "It is a floor: a trivial baseline that shows what a score is worth."
     if record.overrides:
-        yield f"We changed the preset with {all_of(_assignments(record.overrides))}."
+        yield f"We changed the preset with {and_list(_assignments(record.overrides))}."
     if record.backbones:
-        yield f"It used {all_of(record.backbones)}."
+        yield f"It used {and_list(record.backbones)}."
     if record.identity.transcripts:
         yield f"Its transcripts were {record.identity.transcripts}."
 
@@ -76,7 +76,7 @@ def _tuning(tuning: Tuning) -> str:
     ]
     return (
         "Each fold chose its own parameters on its validation part, by a random search of "
-        f"{plural(tuning.trials, 'trial')} over {all_of(ranges)}."
+        f"{plural(tuning.trials, 'trial')} over {and_list(ranges)}."
     )
 
 

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from ...errors import plural
 from ...leaderboard.board import Row
+from ...leaderboard.formats.answer import and_list, p_phrase
 from ...leaderboard.formats.tables import (
     chance_text,
     gap_interval_text,
     home_line,
     interval_text,
     number,
-    p_text,
 )
 from ...registry import installed
 from ...results.statistics.estimate import ALPHA
@@ -18,7 +18,6 @@ from ...results.statistics.evidence import MAX_BLOCKS
 from ...specs.metric import MetricSpec
 from ..names import metric_name
 from ..selection import Selection
-from .wording import all_of
 
 
 def statistics(selection: Selection) -> Iterator[list[str]]:
@@ -51,7 +50,7 @@ def statistics(selection: Selection) -> Iterator[list[str]]:
         ]
         yield [
             "Models were compared by a two-sided paired t test that adds these variances: "
-            f"{all_of(variances)}.",
+            f"{and_list(variances)}.",
             f"The p values have Holm's correction for {plural(tested, 'pair')} of the models "
             f"shown, and one below {ALPHA} separates two models.",
             "A difference's 95% interval is for its pair alone.",
@@ -94,14 +93,13 @@ def _result(selection: Selection, row: Row) -> Iterator[str]:
     interval = f" (95% interval {interval_text(board, row.interval)})" * bool(row.interval)
     yield f"{selection.name(row)}: {metric_name(main)} {score}{interval}."
     if row.chance:
-        # An error that is "above chance" is below chance's number.
         yield f"Against chance: {chance_text(board, row)}."
     if (pair := board.against_best().get(row.id)) and pair.no_verdict:
         yield f"There is no verdict against {best}: {pair.no_verdict}."
     elif pair:
         verdict = "behind" if pair.winner else "not separated from"
-        gap, p = number(board, main, -pair.difference, "+"), f"p = {p_text(pair.p_value)}"
-        within = f"{gap_interval_text(board, pair)}; {p.replace('= <', '< ')}"
+        gap = number(board, main, -pair.difference, "+")
+        within = f"{gap_interval_text(board, pair)}; {p_phrase(pair.p_value)}"
         yield f"It is {verdict} {best}: a difference of {gap} ({within})."
     if row.home:
         yield f"At home it scores {number(board, main, row.home.score.mean)}{unit}."

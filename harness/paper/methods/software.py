@@ -4,17 +4,18 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from importlib.metadata import version
 
+from ...leaderboard.formats.answer import and_list
 from ...registry import DISTRIBUTION
 from ...results.run import Run
 from ..references import Bibliography
 from ..selection import Selection
-from .wording import all_of, any_of, citing, paragraph, span
+from .wording import any_of, citing, paragraph, span
 
 # As in CITATION.cff.
 AUTHOR = "The bench developers"
 TITLE = (
-    "bench: a benchmark harness for recognising brain disorders and emotion from text, speech "
-    "and EEG"
+    "bench: a benchmark harness for recognising brain disorders and emotion from text, speech, "
+    "EEG and video"
 )
 
 
@@ -26,7 +27,7 @@ def software(selection: Selection, bibliography: Bibliography) -> str:
     source = "computed all scores from stored predictions."
     if withheld:
         source = (
-            f"took the published scores of {all_of(withheld)}, whose predictions are withheld. "
+            f"took the published scores of {and_list(withheld)}, whose predictions are withheld. "
             "It computed any others from stored predictions."
         )
     scoring = citing(f"Bench {now}", [key]) + " " + paragraph([source])
@@ -46,7 +47,7 @@ def _provenance(runs: Sequence[Run]) -> Iterator[str]:
         for name, release in run.record.identity.libraries.items():
             releases[name].append(release)
     if libraries := [f"{n} {any_of(releases[n])}" for n in sorted(releases, key=str.lower)]:
-        yield f"Their libraries were {all_of(libraries)}."
+        yield f"Their libraries were {and_list(libraries)}."
     yield (
         f"The system was {any_of(u.system for u in units)}, the processor "
         f"{any_of(u.processor for u in units)}, and the device {any_of(u.device for u in units)}."

@@ -17,10 +17,6 @@ def citing(text: str, keys: Sequence[str]) -> str:
     return escape(text) + (f" [@{'; @'.join(keys)}]" if keys else "")
 
 
-def all_of(words: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
-
-
 def any_of(values: Iterable[str]) -> str:
     return " or ".join(sorted(set(filter(None, values)))) or "unknown"
 
