@@ -70,14 +70,15 @@ def choose_tasks(config: RunConfig) -> tuple[list[Selection[TaskSpec]], RunConfi
 
 def _with_pair_spelt_out(config: RunConfig) -> RunConfig:
     """A declared pair's name, such as `bonn_to_delhi`, stands for its task and its `test_on`."""
-    pairs = declared_tests(installed().tasks)
-    for name in config.task or ():
-        if not isinstance(name, str) or name in installed().tasks or name.lower() not in pairs:
-            continue
-        if config.task != (name,) or config.test_on is not None:
-            raise BenchError(f"{name} is an external test: run it alone, and without --test-on.")
-        pair = pairs[name.lower()]
-        return config.replace(task=(pair.train_on,), test_on=pair.test_on)
+    tasks = installed().tasks
+    others = (name for name in config.task or () if isinstance(name, str) and name not in tasks)
+    for name in others:
+        if pair := declared_tests(tasks).get(name.lower()):
+            if config.task != (name,) or config.test_on is not None:
+                raise BenchError(
+                    f"{name} is an external test: run it alone, and without --test-on."
+                )
+            return config.replace(task=(pair.train_on,), test_on=pair.test_on)
     return config
 
 

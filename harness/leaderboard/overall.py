@@ -45,8 +45,9 @@ def contenders(board: Board) -> dict[str, Row]:
 
 
 def _overall(kind: str, boards: Sequence[Board]) -> Overall:
-    left_out = [(board, reason) for board in boards if (reason := _why_left_out(board))]
-    counted = {board.folder: board for board in boards if not _why_left_out(board)}
+    reasons = [(board, _why_left_out(board)) for board in boards]
+    left_out = [(board, reason) for board, reason in reasons if reason]
+    counted = {board.folder: board for board, reason in reasons if not reason}
     folders_of = defaultdict(set)
     for folder, board in counted.items():
         for label in contenders(board):
@@ -92,7 +93,8 @@ def _shared(
 
 
 def _ranking(boards: list[Board], labels: Sequence[str]) -> Ranking:
-    rows = {b.folder: {label: contenders(b)[label] for label in labels} for b in boards}
+    every = {board.folder: contenders(board) for board in boards}
+    rows = {folder: {label: own[label] for label in labels} for folder, own in every.items()}
     verdicts = corrected_together({b.folder: _verdicts(b, rows[b.folder]) for b in boards})
     tasks = {}
     for board in boards:
