@@ -1,4 +1,4 @@
-"""The page of models accounts for every row of the thesis's tables of results."""
+"""The page of the theses accounts for every row of the thesis's tables of results."""
 
 import re
 from itertools import product
@@ -9,8 +9,8 @@ import pytest
 from harness.leaderboard.reported import reported_tables
 from harness.registry import built_in
 
-PAGE = (Path(__file__).parents[2] / "docs/models.md").read_text(encoding="utf-8")
-SECTION = PAGE.partition("## The systems of Ilias 2024")[2].partition("\n## ")[0]
+PAGE = (Path(__file__).parents[2] / "docs/theses.md").read_text(encoding="utf-8")
+SECTION = PAGE.partition("## Ilias 2024")[2].partition("\n## ")[0]
 BUILT, _, REPORTED_ONLY = SECTION.partition("The others are reported only")
 
 
@@ -21,9 +21,10 @@ def rows():
 
 
 def test_the_presets_are_those_of_the_tables(rows):
+    last_cells = " ".join(re.findall(r"([^|\n]*)\|$", BUILT, re.MULTILINE))
     listed = {
         "".join(choice)
-        for pattern in re.findall(r"`([\w{},]+)`", BUILT)
+        for pattern in re.findall(r"`([\w{},]+)`", last_cells)
         for choice in product(*(part.split(",") for part in re.split("[{}]", pattern)))
     }
     assert listed == {row.preset for row in rows if row.preset} | {"bert_pauses"}

@@ -88,7 +88,7 @@ class SourceParams(StagedParams):
                 "The first stage learns from a corpus with continuous ratings, such as "
                 "CreativeIT, which USC SAIL gives on request. Add `--set source=FOLDER`, a folder "
                 "with its recordings, their tables of time, activation and valence, and a "
-                "manifest.csv of the two: see docs/dialogue.md. The _self presets need none."
+                "manifest.csv of the two: see docs/thesis-models.md. The _self presets need none."
             )
         if isinstance(self.source, Path):
             from .source import read_source
