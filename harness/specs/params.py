@@ -9,6 +9,23 @@ from ..errors import BenchError, unknown
 from .base import Frozen
 
 
+class OmitDefault:
+    """Marks a parameter that results and saved models hold only if it is not at its default.
+
+    Use it for a new parameter whose default does what the model did before. The model's stored
+    results and published rows then stay current. That default must never change.
+
+    Examples
+    --------
+    >>> from typing import Annotated
+    >>> class Settings(Params):
+    ...     width: int = 256
+    ...     dropout: Annotated[float, OmitDefault] = 0
+    >>> Settings().stored()
+    {'width': 256}
+    """
+
+
 class Params(Frozen):
     """The parameters of a model or a task. Subclass it, with one typed field for each.
 
@@ -42,7 +59,12 @@ class Params(Frozen):
 
     def stored(self) -> dict[str, Any]:
         """The values that a result's key and a saved model hold."""
-        return dict(self)
+        fields = self.__pydantic_fields__
+        return {
+            name: value
+            for name, value in self
+            if OmitDefault not in fields[name].metadata or value != fields[name].default
+        }
 
     def baseline(self, preset: BaseModel) -> dict[str, Any]:
         """The values to compare these with, to tell what the user changed in `preset`."""

@@ -1,7 +1,7 @@
 """How a network is trained, as data. A network's parameters extend `Recipe`."""
 
 from collections.abc import Mapping
-from typing import Any, ClassVar, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import (
     Field,
@@ -13,7 +13,7 @@ from pydantic import (
 )
 
 from ...specs.base import Frozen
-from ...specs.params import Params
+from ...specs.params import OmitDefault, Params
 
 Precision = Literal["float32", "bfloat16"]
 
@@ -132,8 +132,8 @@ class Recipe(Params):
 
     smoke: ClassVar[Mapping[str, Any]] = {"epochs": 1, "steps_per_epoch": 2}
 
-    train_on: Literal["train", "both", "train_then_both"] = "train"
-    spec_augment: SpecAugment | None = None
+    train_on: Annotated[Literal["train", "both", "train_then_both"], OmitDefault] = "train"
+    spec_augment: Annotated[SpecAugment | None, OmitDefault] = None
 
     optimizer: Literal["adam", "adamw", "sgd", "rmsprop"] = "adam"
     lr: PositiveFloat = 1e-3
@@ -176,11 +176,6 @@ class Recipe(Params):
                 "them: train_on=train and train_then_both have that loss"
             )
         return self
-
-    def stored(self) -> dict[str, Any]:
-        """Only where used, so that rows and models stored without these two still match."""
-        unused = ("train_on", "train"), ("spec_augment", None)
-        return dict(item for item in super().stored().items() if item not in unused)
 
     def auxiliary_targets(self) -> tuple[str, ...]:
         return tuple(self.auxiliary)

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 
-from harness import Params, Recipe, Target, UnavailableError
+from harness import OmitDefault, Params, Recipe, Target, UnavailableError
 
 from .scale import Dimension, Scale, even_scale, scale_of
 
@@ -19,7 +19,7 @@ class FrameRecipe(Recipe):
     """The first stage. A frame lasts 10 ms; a step is what the LSTM reads at a time."""
 
     # Whose frames are z-scored together: a speaker's in one dialogue, or in all of them.
-    normalise_by: Literal["dialogue", "speaker"] = "dialogue"
+    normalise_by: Annotated[Literal["dialogue", "speaker"], OmitDefault] = "dialogue"
     frames_per_step: PositiveInt = 1  # averaged
     context_steps: PositiveInt = 300
     hop_steps: PositiveInt = 10  # from the end of one window to the end of the next
@@ -42,11 +42,6 @@ class FrameRecipe(Recipe):
     @property
     def by_speaker(self) -> bool:
         return self.normalise_by == "speaker"
-
-    def stored(self) -> dict[str, Any]:
-        """Only "speaker" is named, so that rows and models stored without the choice match."""
-        usual = ("normalise_by", "dialogue")
-        return dict(item for item in super().stored().items() if item != usual)
 
 
 class TurnRecipe(Recipe):

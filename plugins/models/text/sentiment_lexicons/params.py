@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, PositiveFloat, PositiveInt, model_validator
 
-from harness import Checkpoint, Params, UnavailableError
+from harness import Checkpoint, OmitDefault, Params, UnavailableError
 
 from ...features.sentiment_statistics import STATISTICS
 from ...features.vector_params import VectorParams
@@ -90,7 +90,9 @@ class LexiconParams(TranslatingParams):
     lemmas: Literal["never", "partial", "always"] = "partial"
     negation: bool = True
     # Their names, or "all". With None, validation picks them, as the next two say.
-    statistics: Annotated[tuple[str, ...] | None, BeforeValidator(_split_statistics)] = None
+    statistics: Annotated[
+        tuple[str, ...] | None, BeforeValidator(_split_statistics), OmitDefault
+    ] = None
     most_features: PositiveInt = 19  # in a subset
     beam: PositiveInt = 1000  # subsets of each size that are extended; 924 tries all of 12 features
 
@@ -110,10 +112,6 @@ class LexiconParams(TranslatingParams):
         if self.statistics in (None, ALL) or set() < {*self.statistics} <= {*offered}:
             return self
         raise ValueError(f"statistics is all, null for a search, or some of {', '.join(offered)}")
-
-    def stored(self) -> dict[str, Any]:
-        """Only a fixed subset is named, so that rows and models stored without one match."""
-        return {name: value for name, value in self if name != "statistics" or value}
 
     @property
     def offered_statistics(self) -> list[str]:
