@@ -25,7 +25,7 @@ PREFIX = "file_"  # of every such model's name, and of no installed model's
 # The fields of a spec that the class may give as attributes.
 DECLARED = (
     *("inputs", "optional_inputs", "targets", "per_language", "per_task", "profiles"),
-    *("extra_training_data", "deterministic", "version", "oldest_saved_version"),
+    *("extra_training_data", "transductive", "deterministic", "version", "oldest_saved_version"),
 )
 
 _REFERENCE = re.compile(r"(?P<path>.+\.py)(:(?P<name>[^:/\\]*))?")

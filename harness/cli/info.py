@@ -82,7 +82,7 @@ def _facts(spec: Spec, task: TaskSpec | None) -> Iterator[tuple[str, str]]:
             yield "if offered", ", ".join(spec.optional_inputs)
             yield "targets", ", ".join(spec.targets)
             yield "cost", f"{(cost := Preset(spec, task).cost)}: {COSTS[cost]}"
-            yield "extra data", spec.extra_training_data
+            yield "extra data", spec.extra_data
             yield from _special_values(spec, installed().tasks)
             yield from (("tunes", f"{name}: {values}") for name, values in spec.ranges.items())
             yield from (("note", text) for text in spec.notes)

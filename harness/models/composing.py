@@ -237,6 +237,7 @@ class EnsembleSpec(ModelSpec):
                 # Versions only rise, so the sum changes whenever any of them does.
                 "version": self.version + sum(spec.version - 1 for spec in specs),
                 "deterministic": self.deterministic and all(spec.deterministic for spec in specs),
+                "transductive": self.transductive or any(spec.transductive for spec in specs),
                 "extra_training_data": "; ".join(filter(None, extra_data)),
             }
         )

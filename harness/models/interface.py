@@ -128,5 +128,6 @@ class Model(ABC, Generic[P]):
     def predict(self, inputs: Inputs) -> np.ndarray:
         """Probabilities, (samples, classes); or for regression, values, (samples,).
 
-        A sample's prediction must not depend on the other samples.
+        A sample's prediction must not depend on the other samples, unless the spec says that the
+        model is `transductive`.
         """

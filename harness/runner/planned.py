@@ -173,7 +173,7 @@ class PlannedRun:
             overrides=self.overrides,
             only_supplies=self.only_supplies,
             backbones=sorted({str(checkpoint) for checkpoint in checkpoints(params)}),
-            extra_training_data=model.extra_training_data,
+            extra_training_data=model.extra_data,
             floor=model.floor,
             # Only the preset's parameters are checked for determinism.
             deterministic=model.deterministic and not self.overrides and not self.tuning,

@@ -43,6 +43,11 @@ def fit_model(
     with draft_of(out) as folder, redirect_stdout(sys.stderr):
         data = _training_data(task, config, include_test)
         run, dataset = plan_run(data, spec, config), data.dataset
+        if run.model.transductive:
+            raise BenchError(
+                f"{spec.name} cannot be saved: it adapts to a whole test set, so its prediction "
+                "for a file would depend on which others were given with it."
+            )
         if facts := data.facts(run.inputs):
             raise BenchError(
                 f"{spec.name} cannot be saved: it reads {listed([*facts])}, which `bench predict` "

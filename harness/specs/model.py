@@ -51,6 +51,9 @@ class ModelSpec(Spec):
         The source with its section, and every assumption or departure from it.
     extra_training_data
         Any data beyond the task's own and its checkpoints' pretraining.
+    transductive
+        It adapts to the unlabelled test inputs, so a prediction may depend on the other samples.
+        Its rows say so, and it cannot be saved.
     floor
         It is a trivial baseline, which shows what a score is worth.
     deterministic
@@ -83,6 +86,7 @@ class ModelSpec(Spec):
     citation: str = ""
     notes: tuple[str, ...] = ()
     extra_training_data: str = ""
+    transductive: bool = False
     floor: bool = False
     deterministic: bool = False
     try_first: bool = False
@@ -91,6 +95,12 @@ class ModelSpec(Spec):
     def source_modules(self) -> tuple[str, ...]:
         """The modules from which its code is found, by following their imports."""
         return reference(self.implementation).partition(":")[0], self.params.__module__
+
+    @property
+    def extra_data(self) -> str:
+        """All that its rows must declare: `extra_training_data`, and the test inputs if used."""
+        test_inputs = "the test inputs, without their labels" if self.transductive else ""
+        return "; ".join(filter(None, [self.extra_training_data, test_inputs]))
 
     def modules_for(self, params: Params) -> tuple[str, ...]:
         """Where its code starts, when it runs with `params`."""

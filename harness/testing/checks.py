@@ -39,12 +39,13 @@ def reads_every_input(trial: Trial) -> None:
 def ignores_batch_mates(trial: Trial) -> None:
     """A sample's prediction is the same alone, unpadded, as among others in any order.
 
-    For a model that reads `dialogue`, alone means with the turns of its own dialogue.
+    For a model that reads `dialogue`, alone means with the turns of its own dialogue. Of a
+    `transductive` model, only the order and the names are checked.
     """
     test, rows = trial.test, np.arange(len(trial.test))
     batch_of = np.array(test.dialogue) if "dialogue" in test else rows
     alone = [rows[batch_of == own] for own in np.unique(batch_of)]
-    if change := _prediction_change(trial, test, alone):
+    if not trial.spec.transductive and (change := _prediction_change(trial, test, alone)):
         others = "dialogues" if "dialogue" in test else "samples"
         raise ConformanceError(
             f"A prediction changes by {change:.2g} with the other {others}. Mask the padding, fit "

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from math import ceil
 
+import librosa
 import numpy as np
 import torch
 from torch import Tensor
@@ -21,6 +22,13 @@ def equal_windows(audio: Audio, rate: int, max_samples: int) -> list[np.ndarray]
     """The fewest windows that cover the recording. They are equally long, to weigh the same."""
     samples = audio.load(rate, min_seconds=MIN_SECONDS)
     return np.array_split(samples, ceil(len(samples) / max_samples))
+
+
+def trimmed_and_levelled(samples: np.ndarray, rate: int, trim_db: float) -> np.ndarray:
+    """Without the ends that lie `trim_db` below its loudest frame, and with a peak of 1."""
+    frames = {"frame_length": rate // 8, "hop_length": rate // 100}
+    sound, _ = librosa.effects.trim(librosa.util.normalize(samples), top_db=trim_db, **frames)
+    return np.pad(sound, (0, max(0, ceil(MIN_SECONDS * rate) - len(sound))))
 
 
 def mean_over_windows(

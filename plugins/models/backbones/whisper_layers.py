@@ -15,7 +15,7 @@ from transformers import AutoConfig, AutoModel, WhisperFeatureExtractor
 
 from harness import Audio, BenchError, Checkpoint, cached_batches
 
-from .audio_windows import BATCH_TENTHS, mean_over_windows, tenths
+from .audio_windows import BATCH_TENTHS, mean_over_windows, tenths, trimmed_and_levelled
 from .inference import inference, mean_over_time, padded, prepared
 from .precision import Precision
 from .pretrained import load_pretrained
@@ -36,21 +36,30 @@ def whisper_layers(
     checkpoint: Checkpoint,
     device: str,
     precision: Precision = "float32",
+    trim_db: float | None = None,
 ) -> np.ndarray:
     """(recordings, layers, width): each layer's output, averaged over time."""
     options = {"checkpoint": checkpoint, "device": device, "precision": precision}
-    means = cached_batches(whisper_layer_means, recordings, tenths, BATCH_TENTHS, **options)
+    means = cached_batches(
+        whisper_layer_means, recordings, tenths, BATCH_TENTHS, trim_db=trim_db, **options
+    )
     return np.stack(list(means))
 
 
 def whisper_layer_means(
-    recordings: Sequence[Audio], checkpoint: Checkpoint, device: str, precision: Precision
+    recordings: Sequence[Audio],
+    checkpoint: Checkpoint,
+    device: str,
+    precision: Precision,
+    trim_db: float | None,
 ) -> list[np.ndarray]:
     extractor, encoder = _encoder(checkpoint, device, precision)
     rate = extractor.sampling_rate
     options = {"sampling_rate": rate, "padding": "longest", "return_tensors": "pt"}
 
     def encode(windows: list[np.ndarray]) -> Tensor:
+        if trim_db:
+            windows = [trimmed_and_levelled(window, rate, trim_db) for window in windows]
         mels = [extractor(window, **options).input_features[0].to(device) for window in windows]
         with inference(encoder, device, precision):
             means = [mean_over_time(*output) for output in layer_outputs(encoder, mels)]

@@ -18,7 +18,8 @@ MODELS = {
 CLASSICAL = [name for name in MODELS if "classical" in reference(MODELS[name].implementation)]
 NETWORKS = ["eeg_cnn", "eeg_multimodal", "eeg_cnn3", "eeg_cnn13", "eeg_bilstm"]
 NETWORKS += ["eegnet", "shallow_convnet"]
-CLASSICAL += ["bandpower_logreg", "riemann_logreg"]
+LINEAR = ["bandpower_logreg", "riemann_logreg", "coherence_ridge"]
+CLASSICAL += LINEAR
 
 pytestmark = pytest.mark.filterwarnings("ignore:Level value of")  # PyWavelets, on a short signal
 
@@ -67,7 +68,7 @@ def test_a_network_reads_a_signal_to_its_end_however_long(name):
     trial.predict(recordings(trial, range(3), seconds=0.03).inputs, model)  # checks its output
 
 
-@pytest.mark.parametrize("name", [*NETWORKS, "spectral_svm", "bandpower_logreg", "riemann_logreg"])
+@pytest.mark.parametrize("name", [*NETWORKS, *LINEAR, "spectral_svm", "burst_svm"])
 def test_every_family_applies_the_shared_preprocessing(name):
     """What all channels have in common is gone, and a window is as long as it was told to be."""
     trial = Trial(MODELS[name], reference="average", window_seconds=1, lowpass=40, notch=50)

@@ -2,12 +2,18 @@
 
 import numpy as np
 import pytest
+from scipy.linalg import logm
 from sklearn.metrics import balanced_accuracy_score
 
 from harness import BenchError, Examples, Inputs, Signal
 from harness.registry import installed
 from harness.testing import Trial
-from harness_plugins.models.eeg.eeg_bands.spectra import band_covariance, band_power, log_relative
+from harness_plugins.models.eeg.eeg_bands.spectra import (
+    band_covariance,
+    band_power,
+    log_relative,
+    spectrum_and_coherence,
+)
 from harness_plugins.models.windowed import labelled_windows, pooled
 
 RATE = 100
@@ -48,6 +54,16 @@ def test_power_and_covariance_lie_in_a_tones_band():
     assert shares[0] == pytest.approx(expected, abs=1e-6)
     beta = band_covariance(signal, **BANDS)[0, 3]
     assert beta / beta[1, 1] == pytest.approx(np.array([[4, -2, 0], [-2, 1, 0], [0, 0, 0]]))
+
+
+def test_coherence_is_the_matrix_logarithm_of_the_correlation_and_ignores_the_gain():
+    own, shared = np.random.default_rng(0).normal(size=(2, 400 * RATE))
+    values = np.array([shared, 5 * (0.6 * shared + 0.8 * own)])
+    features = spectrum_and_coherence(Signal(values, RATE), shrinkage=1e-9, **BANDS)
+    expected = logm([[1, 0.6], [0.6, 1]])[np.triu_indices(2)]
+    assert features[-3:] == pytest.approx(expected, abs=0.02)
+    in_volts = spectrum_and_coherence(Signal(values * 1e-6, RATE), shrinkage=1e-9, **BANDS)
+    assert in_volts == pytest.approx(features, abs=1e-8)
 
 
 def test_bands_beyond_the_rate_or_the_passband_are_left_out():

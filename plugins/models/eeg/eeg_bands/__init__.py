@@ -1,4 +1,4 @@
-"""The usual baselines of resting EEG: power and covariance in five bands, window by window."""
+"""Linear models of resting EEG: power, covariance and coherence in five bands."""
 
 from pydantic import Field, PositiveFloat
 
@@ -14,7 +14,7 @@ class BandParams(Preprocessing):
     c: PositiveFloat = 0.1  # the inverse of the L2 penalty
 
 
-class RiemannParams(BandParams):
+class CovarianceParams(BandParams):
     shrinkage: float = Field(default=0.01, gt=0, le=1)  # towards a multiple of the identity
 
 
@@ -38,7 +38,7 @@ RIEMANN = BAND_POWER.replace(
     name="riemann_logreg",
     summary="Each band's covariance in tangent space, and band power, under logistic regression",
     implementation=f"{__name__}.riemann:RiemannModel",
-    params=RiemannParams,
+    params=CovarianceParams,
     citation="Barachant et al. 2012, through pyRiemann",
     notes=(
         *BAND_POWER.notes,
@@ -48,8 +48,28 @@ RIEMANN = BAND_POWER.replace(
         "The number of features grows with the square of the number of channels.",
     ),
 )
+COHERENCE = ModelSpec(
+    name="coherence_ridge",
+    summary="A recording's relative spectra and its channels' coherence, under a ridge classifier",
+    implementation=f"{__name__}.coherence:CoherenceModel",
+    inputs=("eeg",),
+    params=CovarianceParams,
+    values={
+        "reference": "average",
+        "window_seconds": 2,
+        "band_edges": (1, 4, 8, 13, 30, 45),
+        "c": 1,
+    },
+    ranges=BAND_POWER.ranges,
+    notes=(
+        "A recording is one sample: each channel's mean log periodogram, less its mean over "
+        "frequencies, and the matrix logarithm of the in-phase coherence in each band.",
+        "Features are standardised, and then scaled to unit length. Classes weigh the same.",
+    ),
+    deterministic=True,
+)
 
 
 @hookimpl
 def bench_models() -> list[ModelSpec]:
-    return [BAND_POWER, RIEMANN]
+    return [BAND_POWER, RIEMANN, COHERENCE]

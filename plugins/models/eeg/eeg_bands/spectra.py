@@ -1,4 +1,4 @@
-"""Each window's power and covariance in each band."""
+"""Power, covariance and coherence in each band, from each window's Fourier transform."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
@@ -14,6 +14,8 @@ from ...features.eeg_spectra import shares
 from ...features.raw_eeg import live_windows, preprocessed
 
 FLOOR = 1e-30  # of power: it gives a flat channel equal shares, and lies below any real power
+# Beside a flat channel some features are mere rounding errors, which standardising would magnify.
+DECIMALS = 10
 
 
 def band_power(signal: Signal, **options: Any) -> np.ndarray:
@@ -23,12 +25,39 @@ def band_power(signal: Signal, **options: Any) -> np.ndarray:
 
 def band_covariance(signal: Signal, **options: Any) -> np.ndarray:
     """(windows, bands, channels, channels). Its diagonals are `band_power`."""
-    return np.stack([(band @ band.conj().mT).real for band in _bands(signal, **options)], axis=1)
+    return np.stack([_covariance(band) for band in _bands(signal, **options)], axis=1)
 
 
 def log_relative(power: np.ndarray) -> np.ndarray:
     """From `band_power`, each band's share of its channel's power: (windows, features)."""
     return np.log(shares(power.mT + FLOOR)).reshape(len(power), -1)
+
+
+def spectrum_and_coherence(signal: Signal, shrinkage: float, **options: Any) -> np.ndarray:
+    """Means over the windows, to which a loud window adds no more than a quiet one."""
+    bands = list(_bands(signal, **options))
+    spectra = np.log(abs(np.concatenate(bands, axis=2)) ** 2 + FLOOR).mean(axis=0)
+    relative = spectra - spectra.mean(axis=1, keepdims=True)
+    coherences = (_log_coherence(_covariance(band), shrinkage) for band in bands)
+    return np.concatenate([relative.ravel(), *coherences]).round(DECIMALS)
+
+
+def shrunk(covariances: np.ndarray, shrinkage: float) -> np.ndarray:
+    """Towards a multiple of the identity, so that none is singular."""
+    power = np.linalg.diagonal(covariances).mean(axis=-1)[..., None, None] + FLOOR
+    return (1 - shrinkage) * covariances + shrinkage * power * np.eye(covariances.shape[-1])
+
+
+def _covariance(band: np.ndarray) -> np.ndarray:
+    return (band @ band.conj().mT).real
+
+
+def _log_coherence(covariances: np.ndarray, shrinkage: float) -> np.ndarray:
+    """The upper triangle of the matrix logarithm of the channels' in-phase coherence."""
+    mean = (covariances / (np.linalg.trace(covariances)[:, None, None] + FLOOR)).mean(axis=0)
+    deviations = np.sqrt(mean.diagonal() + FLOOR)
+    values, vectors = np.linalg.eigh(shrunk(mean / np.outer(deviations, deviations), shrinkage))
+    return (vectors * np.log(values) @ vectors.T)[np.triu_indices(len(mean))]
 
 
 def _bands(

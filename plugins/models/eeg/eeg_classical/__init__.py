@@ -1,10 +1,17 @@
-"""Hand-made EEG features under classical estimators: the baselines of Ilias 2024, 10.5.1."""
+"""Hand-made EEG features under classical estimators: ours, and those of Ilias 2024, 10.5.1."""
 
 from typing import Any
 
 from harness import ModelSpec, Range, hookimpl
 
-from .params import BoostingParams, ClassicalParams, ForestParams, MlpParams, SvmParams
+from .params import (
+    BoostingParams,
+    ClassicalParams,
+    ForestParams,
+    MlpParams,
+    SvmParams,
+    WindowSvmParams,
+)
 
 LAYOUT_NOTE = (
     "Each channel is described by itself. Signals are brought to the lowest sampling rate among "
@@ -42,6 +49,27 @@ SCATTERING_SVM = SPECTRAL_SVM.replace(
     values={"features": {"kind": "scattering"}},
     ranges={"c": Range(0.1, 1000, log=True), "features.per_octave": (1, 2, 4)},
     citation="Andén and Mallat 2014",
+)
+BURST_SVM = ModelSpec(
+    name="burst_svm",
+    summary="Each window's spectrum, and how bursty each octave is, under an RBF SVM",
+    implementation=f"{__name__}.by_window:WindowSvm",
+    inputs=("eeg",),
+    params=WindowSvmParams,
+    values={"features": {"kind": "spectrum_and_bursts"}},
+    ranges={"c": Range(0.1, 1000, log=True), "window_seconds": (3, 6, 12)},
+    notes=(LAYOUT_NOTE, "Features are standardised, and classes weigh the same."),
+    deterministic=True,
+)
+AUGMENTED_SVM = BURST_SVM.replace(
+    name="augmented_svm",
+    summary="Each window's wavelet scattering under an RBF SVM that also learns from noisy copies",
+    values={"features": {"kind": "scattering"}, "augmented_copies": 1},
+    notes=(
+        *BURST_SVM.notes,
+        "It is meant for EEG from another site. A copy has a random gain within 17 dB, spectral "
+        "tilt and high-pass, and white to brown noise 5 to 30 dB below the signal.",
+    ),
 )
 
 
@@ -215,4 +243,4 @@ BASELINES = (
 
 @hookimpl
 def bench_models() -> list[ModelSpec]:
-    return [SPECTRAL_SVM, SCATTERING_SVM, *BASELINES]
+    return [SPECTRAL_SVM, SCATTERING_SVM, BURST_SVM, AUGMENTED_SVM, *BASELINES]

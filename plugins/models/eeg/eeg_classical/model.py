@@ -21,21 +21,23 @@ from harness import EstimatorModel, Examples, Inputs, Params, Signal, cached_fea
 from ...estimators import on_standardised_targets
 from ...features.raw_eeg import Layout, live_windows
 from . import params as kinds
+from .bursts import spectrum_and_bursts
 from .scattering import log_scattering
 from .spectral import band_statistics, log_spectrum
 from .temporal import log_determinants, mode_statistics, permutation_entropy
 from .wavelets import ClusterShares, relative_energy, wavelet_statistics
 
-# The features that need no fitting. Their settings are the function's arguments.
-FEATURES: dict[type[Params], Callable[..., np.ndarray]] = {
-    kinds.Spectrum: log_spectrum,
-    kinds.Scattering: log_scattering,
-    kinds.BandStatistics: band_statistics,
-    kinds.WaveletStatistics: wavelet_statistics,
-    kinds.WaveletEnergy: relative_energy,
-    kinds.ModeStatistics: mode_statistics,
-    kinds.Determinants: log_determinants,
-    kinds.PermutationEntropy: permutation_entropy,
+# By kind, the features that need no fitting. Their settings are the function's arguments.
+FEATURES: dict[str, Callable[..., np.ndarray]] = {
+    "spectrum": log_spectrum,
+    "spectrum_and_bursts": spectrum_and_bursts,
+    "scattering": log_scattering,
+    "band_statistics": band_statistics,
+    "wavelet_statistics": wavelet_statistics,
+    "wavelet_energy": relative_energy,
+    "mode_statistics": mode_statistics,
+    "determinants": log_determinants,
+    "permutation_entropy": permutation_entropy,
 }
 
 
@@ -121,5 +123,5 @@ class ClassicalModel(EstimatorModel[kinds.ClassicalParams]):
 
 
 def _cached(settings: Params, signals: Sequence[Signal]) -> np.ndarray:
-    options = settings.model_dump(exclude={"kind"})
-    return np.stack(cached_features(FEATURES[type(settings)], signals, **options))
+    options = settings.model_dump()
+    return np.stack(cached_features(FEATURES[options.pop("kind")], signals, **options))

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar, Literal
 
-from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
+from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
 from harness import Params
 
@@ -29,6 +29,12 @@ Statistics = Annotated[tuple[Statistic, ...], Field(min_length=1)]
 class Spectrum(Params):
     kind: Literal["spectrum"]
     points: PositiveInt = 256  # of each Welch window
+
+
+class SpectrumAndBursts(Params):
+    kind: Literal["spectrum_and_bursts"]
+    points: PositiveInt = 64  # of each Welch window
+    octaves: PositiveInt = 8  # down from 0.4 times the sampling rate
 
 
 class Scattering(Params):
@@ -82,6 +88,7 @@ class PermutationEntropy(Params):
 class ClassicalParams(Preprocessing):
     features: (
         Spectrum
+        | SpectrumAndBursts
         | Scattering
         | BandStatistics
         | WaveletStatistics
@@ -95,6 +102,13 @@ class ClassicalParams(Preprocessing):
 
 
 class SvmParams(ClassicalParams):
+    c: PositiveFloat = 10
+
+
+class WindowSvmParams(Preprocessing):
+    features: Spectrum | SpectrumAndBursts | Scattering = Field(discriminator="kind")
+    window_seconds: PositiveFloat | None = 6
+    augmented_copies: NonNegativeInt = 0  # of each training window
     c: PositiveFloat = 10
 
 

@@ -19,17 +19,17 @@ def log_scattering(signal: Signal, octaves: int, per_octave: int) -> np.ndarray:
     modulations = HIGHEST * 2.0 ** -np.arange(octaves + 1)
     features = []
     for channel in signal.values:
-        envelopes = _envelopes(channel, centres, width=0.5 / per_octave)
-        strengths = envelopes.mean(axis=1)
+        bands = envelopes(channel, centres, width=0.5 / per_octave)
+        strengths = bands.mean(axis=1)
         features.append(strengths)
-        for envelope, strength, centre in zip(envelopes, strengths, centres, strict=True):
+        for envelope, strength, centre in zip(bands, strengths, centres, strict=True):
             # An envelope holds nothing faster than its own band.
             slower = modulations[modulations < centre]
-            features.append(_envelopes(envelope / (strength + FLOOR), slower, 0.5).mean(axis=1))
+            features.append(envelopes(envelope / (strength + FLOOR), slower, 0.5).mean(axis=1))
     return log(np.concatenate(features))
 
 
-def _envelopes(values: np.ndarray, centres: np.ndarray, width: float) -> np.ndarray:
+def envelopes(values: np.ndarray, centres: np.ndarray, width: float) -> np.ndarray:
     """(centres, time): the moduli under analytic Gaussian wavelets, `width` times their centre."""
     size = fft.next_fast_len(len(values))
     frequencies, centres = fft.fftfreq(size), centres[:, None]

@@ -1,8 +1,10 @@
 """Probes of a frozen encoder's inner layers, which hold information that its last one drops."""
 
-from pydantic import PositiveInt
+from typing import Annotated, Literal
 
-from harness import Checkpoint, ModelSpec, hookimpl
+from pydantic import PositiveFloat, PositiveInt
+
+from harness import Checkpoint, ModelSpec, OmitDefault, hookimpl
 
 from ...backbones.languages import outside_english
 from ...backbones.precision import PrecisionParams
@@ -19,11 +21,26 @@ class TextLayersParams(PrecisionParams, ProbeParams):
 
 class WhisperParams(PrecisionParams, ProbeParams):
     encoder: Checkpoint = Checkpoint("openai/whisper-small")
+    # Cut a window's ends that lie this far below its loudest frame, and scale it to a peak of 1.
+    trim_db: Annotated[PositiveFloat | None, OmitDefault] = None
+    layers: Annotated[Literal["all", "middle_third"], OmitDefault] = "all"  # that are averaged
 
     smoke = {"encoder": "random:whisper"}
 
 
 XLM_ROBERTA = "FacebookAI/xlm-roberta-base"
+
+WHISPER_PROBE = ModelSpec(
+    name="whisper_probe",
+    summary="Whisper's frozen encoder, averaged over time and layers, under a linear model",
+    implementation=f"{__name__}.whisper:WhisperProbe",
+    inputs=("audio",),
+    params=WhisperParams,
+    deterministic=True,
+    try_first=True,
+    values={"head": "linear"},
+    notes=("A recording is encoded whole, in equal windows of at most 30 s, unpadded.",),
+)
 
 
 @hookimpl
@@ -45,15 +62,11 @@ def bench_models() -> list[ModelSpec]:
                 "corpus, give --language.",
             ),
         ),
-        ModelSpec(
-            name="whisper_probe",
-            summary="Whisper's frozen encoder, averaged over time and layers, under a linear model",
-            implementation=f"{__name__}.whisper:WhisperProbe",
-            inputs=("audio",),
-            params=WhisperParams,
-            deterministic=True,
-            try_first=True,
-            values={"head": "linear"},
-            notes=("A recording is encoded whole, in equal windows of at most 30 s, unpadded.",),
+        WHISPER_PROBE,
+        WHISPER_PROBE.preset(
+            "whisper_trimmed_probe",
+            "Whisper's middle layers on trimmed clips of one level, under a linear model",
+            trim_db=30,
+            layers="middle_third",
         ),
     ]

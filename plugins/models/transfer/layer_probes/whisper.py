@@ -10,4 +10,10 @@ from . import WhisperParams
 class WhisperProbe(Probe[WhisperParams]):
     def features(self, inputs: Inputs) -> np.ndarray:
         params, device = self.params, self.context.device
-        return whisper_layers(inputs.audio, params.encoder, device, params.precision).mean(axis=1)
+        layers = whisper_layers(
+            inputs.audio, params.encoder, device, params.precision, params.trim_db
+        )
+        if params.layers == "middle_third":
+            third = layers.shape[1] // 3
+            layers = layers[:, third : layers.shape[1] - third]
+        return layers.mean(axis=1)

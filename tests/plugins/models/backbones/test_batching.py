@@ -40,6 +40,15 @@ def clips(tmp_path_factory):
     return [read_audio(path) for path in sorted(folder.iterdir())]
 
 
+def test_trimmed_a_clips_features_depend_on_neither_its_silences_nor_its_level(tmp_path):
+    sound = np.random.default_rng(0).uniform(-0.5, 0.5, 8000)
+    for name, clip in {"a": np.pad(sound, 3200), "b": np.pad(sound / 20, (16_000, 8000))}.items():
+        soundfile.write(tmp_path / f"{name}.wav", clip, 16_000, "FLOAT")
+    clips = [read_audio(path) for path in sorted(tmp_path.iterdir())]
+    assert distance(*FEATURES["whisper_probe"](clips, "float32", 30)) < 1e-4
+    assert distance(*FEATURES["whisper_probe"](clips)) > 1e-2
+
+
 def distance(found, expected):
     return abs(found - expected).max() / abs(expected).max()
 
