@@ -44,7 +44,7 @@ def publishable(entry: Entry) -> Entry:
     run, is_open = entry.run, entry.record.access == "open"
     withheld = [Truth(ids=[], groups=[], targets=[]) for _ in run.folds]
     truth = _anonymous(run.record.truth) if is_open else withheld
-    record = without_paths(run.record).model_copy(update={"truth": truth, "seeds": len(run.seeds)})
+    record = _public(run.record).model_copy(update={"truth": truth, "seeds": len(run.seeds)})
     units = {
         at: unit.model_copy(
             update={
@@ -63,19 +63,29 @@ def same_score(a: float, b: float) -> bool:
 
 
 def under_public_names(entry: Entry) -> Entry:
-    return replace(entry, run=replace(entry.run, record=without_paths(entry.record)))
+    return replace(entry, run=replace(entry.run, record=_public(entry.record)))
 
 
-def without_paths(record: RunRecord) -> RunRecord:
-    """Without the name of a manifest, or any path that is not already replaced by a digest."""
-    free_text = {"name", "overrides", "backbones", "extra_training_data", "identity", "tuning"}
-    fields = scrubbed(record.model_dump(include=free_text))
+def without_paths(entry: Entry) -> Entry:
+    return replace(entry, run=replace(entry.run, record=scrubbed_record(entry.record)))
+
+
+def _public(record: RunRecord) -> RunRecord:
+    """Without paths, or the name of a manifest."""
+    changes: dict[str, Any] = {}
+    record = scrubbed_record(record)
     if from_manifest(record):
-        fields["identity"]["task"] = OWN_TASK
+        changes["identity"] = record.identity.model_copy(update={"task": OWN_TASK})
     if pairing := record.pairing:
         sides = {"source": _unnamed(pairing.source), "test": _unnamed(pairing.test)}
-        fields["pairing"] = pairing.model_copy(update=sides)
-    return RunRecord(**dict(record) | fields)
+        changes["pairing"] = pairing.model_copy(update=sides)
+    return RunRecord(**dict(record) | changes)
+
+
+def scrubbed_record(record: RunRecord) -> RunRecord:
+    """Without any path that is not already replaced by a digest."""
+    free_text = {"name", "overrides", "backbones", "extra_training_data", "identity", "tuning"}
+    return RunRecord(**dict(record) | scrubbed(record.model_dump(include=free_text)))
 
 
 def _unnamed(side: Side) -> Side:

@@ -11,6 +11,7 @@ from ..leaderboard.choose import choose_among, choose_rows, every_row
 from ..leaderboard.entry import SHORT, Entry, current_entries
 from ..leaderboard.ledger import Ledger
 from ..leaderboard.local import entries_by_board
+from ..leaderboard.row_file import without_paths
 from ..results.run import Run
 from .names import row_name
 
@@ -50,6 +51,8 @@ def select(
     same_board = [ledger for ledger in published if any(e.board == key for e in ledger.entries)]
     others = [entry for ledger in same_board for entry in ledger.current]
     tests = [test for ledger in same_board for test in ledger.tests]
+    are_published = frozenset(e.id for e in chosen if any(e in b.entries for b in same_board))
+    chosen = list(map(without_paths, chosen))  # a paper's files are for others to read
     board = assemble(key, chosen, stored_tests=tests, homes=homes)
     by_id = {entry.id: entry for entry in chosen}
     scored = current_entries([*others, *entries_by_board(runs).get(key, []), *chosen])
@@ -57,7 +60,7 @@ def select(
         board,
         {row.id: by_id[row.id] for row in board.rows},
         _names(chosen, renames),
-        frozenset(e.id for e in chosen if any(e in ledger.entries for ledger in same_board)),
+        are_published,
         [entry for entry in scored if entry.id not in by_id],
     )
 

@@ -13,7 +13,7 @@ from .capacity import gpus
 from .config import ExecutionOptions
 from .downloads import HubDownload, missing_download
 from .parameters import checkpoints
-from .planned import PlannedRun
+from .planned import TRAINING_LOOP, PlannedRun
 
 
 @dataclass(frozen=True)
@@ -44,8 +44,10 @@ class Costs:
         }
         if not networks:
             return
+        units = plural(sum(networks.values()), "unit")
+        trains = any(TRAINING_LOOP in run.code.sources for run in networks)
         yield (
-            f"To train: {plural(sum(networks.values()), 'unit')}{_epochs(networks)}. "
+            f"To {'train' if trains else 'compute'}: {units}{_epochs(networks)}. "
             "An estimate of the time follows the first steps."
         )
         cheaper = dict.fromkeys(run.model.name for run in networks if _has_cpu_recipe(run))

@@ -39,7 +39,7 @@ def escape(text: str) -> str:
 def board_page(board: Board, boards: Sequence[Board] = ()) -> str:
     """It links to those of `boards` that have had rows on its task."""
     parts = [MARK, f"# {escape(title(board))}", escape(" ".join(warnings(board) + facts(board)))]
-    parts.append(_bullets(map(escape, answer(board) or [why_empty(board)])))
+    parts.append(bullets(map(escape, answer(board) or [why_empty(board)])))
     parts += _protocols(board, boards)
     for table in sections(board, reported_scores=3):
         parts += _section(table)
@@ -102,7 +102,7 @@ def _protocols(board: Board, boards: Sequence[Board]) -> list[str]:
         elif other and not other.is_blank:
             name = _link(other.protocol, f"../../{other.folder}")
         lines.append(f"{name}: {escape(protocol.summary)}")
-    return [escape(advice(board)), _bullets(lines) if len(lines) > 1 else ""]
+    return [escape(advice(board)), bullets(lines) if len(lines) > 1 else ""]
 
 
 def _link(text: str, folder: str) -> str:
@@ -118,10 +118,10 @@ def _table(table: TextTable) -> str:
 
 
 def _terms(terms: Mapping[str, str]) -> str:
-    return _bullets(escape(f"{term}: {meaning.rstrip('.')}.") for term, meaning in terms.items())
+    return bullets(escape(f"{term}: {meaning.rstrip('.')}.") for term, meaning in terms.items())
 
 
-def _bullets(lines: Iterable[str]) -> str:
+def bullets(lines: Iterable[str]) -> str:
     return "\n".join("- " + LIST_MARKER.sub(r"\1\\\2", line.lstrip()) for line in lines)
 
 

@@ -8,7 +8,6 @@ from ...leaderboard.board import Row
 from ...leaderboard.entry import setting
 from ...leaderboard.formats.answer import and_list
 from ...leaderboard.formats.markdown import code_block, escape
-from ...leaderboard.row_file import scrubbed
 from ...registry import installed
 from ...results.records import RunRecord, Tuning
 from ...specs.range import Range
@@ -71,7 +70,7 @@ def _training(record: RunRecord, seeds: int) -> Iterator[str]:
 
 def _tuning(tuning: Tuning) -> str:
     ranges = [
-        f"{key}={values if isinstance(values, Range) else setting(scrubbed(values))}"
+        f"{key}={values if isinstance(values, Range) else setting(values)}"
         for key, values in tuning.ranges.items()
     ]
     return (
@@ -81,11 +80,11 @@ def _tuning(tuning: Tuning) -> str:
 
 
 def _assignments(values: Mapping[str, Any], prefix: str = "") -> list[str]:
-    """As `--set` would take them, and without local paths."""
+    """As `--set` would take them."""
     found = []
     for key, value in values.items():
         if value and isinstance(value, Mapping):
             found += _assignments(value, f"{prefix}{key}.")
         else:
-            found.append(f"{prefix}{key}={setting(scrubbed(value))}")
+            found.append(f"{prefix}{key}={setting(value)}")
     return found

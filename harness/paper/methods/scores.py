@@ -14,7 +14,7 @@ from ...leaderboard.formats.tables import (
 )
 from ...registry import installed
 from ...results.statistics.estimate import ALPHA
-from ...results.statistics.evidence import MAX_BLOCKS
+from ...results.statistics.evidence import MAX_BLOCKS, has_steps
 from ...specs.metric import MetricSpec
 from ..names import metric_name
 from ..selection import Selection
@@ -42,11 +42,10 @@ def statistics(selection: Selection) -> Iterator[list[str]]:
         (interval + _shape(main)) * any(row.interval for row in board.rows),
     ]
     if tested := sum(pair.p_value is not None for pair in board.pairs):
-        has_steps = main.percent or (classifies and main.higher_is_better)  # as `Evidence` has it
         variances = [
             "a jackknife of the difference over the test groups",
             "each model's variance over seeds",
-            *["an allowance of one more disagreement each way"] * has_steps,
+            *["an allowance of one more disagreement each way"] * has_steps(main, board.target),
         ]
         yield [
             "Models were compared by a two-sided paired t test that adds these variances: "

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from ...leaderboard.formats import markdown
 from ...leaderboard.formats.markdown import escape
 
 
@@ -10,7 +11,7 @@ def paragraph(sentences: Iterable[str]) -> str:
 
 
 def bullets(items: Iterable[str]) -> str:
-    return "\n".join(f"- {escape(item)}" for item in items)
+    return markdown.bullets(map(escape, items))
 
 
 def citing(text: str, keys: Sequence[str]) -> str:

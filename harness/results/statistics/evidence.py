@@ -9,6 +9,7 @@ import numpy as np
 
 from ...digests import digest
 from ...specs.metric import MetricSpec
+from ...specs.task import Target
 from ..predictions import Predictions
 from ..scorer import Scorer
 from .confusions import scores_by_confusion
@@ -162,14 +163,19 @@ class Evidence:
         return Estimate(self.mean - other.mean, (*noises, self.seed_noise, other.seed_noise))
 
 
+def has_steps(metric: MetricSpec, target: Target) -> bool:
+    """Whether one sample moves the score by a bounded step, as it does not move an error."""
+    return metric.percent or bool(target.classes and metric.higher_is_better)
+
+
 def _step(predictions: Predictions, scorer: Scorer) -> float:
     """How far the score moves as one sample goes from wrong to right, at most over classes.
 
-    Under UAR, a sample of a rare class weighs far more than 1 / n. An error moves by no fixed step.
+    Under UAR, a sample of a rare class weighs far more than 1 / n.
     """
     metric, width = scorer.metric, predictions.target.width
     steps = [1 / len(predictions) if metric.percent else 0.0]
-    if predictions.target.classes and (metric.percent or metric.higher_is_better):
+    if predictions.target.classes and has_steps(metric, predictions.target):
         for class_, row in zip(*np.unique(predictions.truth, return_index=True), strict=True):
             outputs = [predictions.output.copy() for _ in range(2)]
             outputs[0][row], outputs[1][row] = np.eye(width)[[class_, (class_ + 1) % width]]

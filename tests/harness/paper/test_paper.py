@@ -110,6 +110,12 @@ def test_a_papers_folder_compiles_in_a_plain_article(bench, tmp_path):
     assert [key for key in keys if key not in written] == []
 
 
+def test_no_file_of_a_paper_holds_a_local_path(without_plots):
+    files, _ = folder.make_paper(of(run("a", 0.9, overrides={"notes": "/home/me/a.txt"})), (), 0)
+    assert b"--set notes=local" in files["methods.md"]
+    assert [name for name, content in files.items() if b"/home" in content] == []
+
+
 def test_the_verdicts_are_those_of_compare_and_the_rows_left_out_are_counted(tmp_path):
     runs = [run("a", 0.95), run("b", 0.9), run("c", 0.6), run("d", 0.7)]
     save(Store(tmp_path), *runs)

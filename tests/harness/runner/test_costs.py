@@ -3,19 +3,19 @@
 import pytest
 
 import toys
+from harness import get_model
 from harness.registry import installed
 from harness.runner import progress
 from harness.runner.config import ExecutionOptions
 from harness.runner.execute import costs_of
 
 CHEAPER = "`--profile cpu` is a cheaper recipe for lld_lstm"
+OVERRIDES = {"lld_lstm": {"epochs": 7}, "llm_zero_shot": get_model("llm_zero_shot").params.smoke}
 
 
 def notice(folder, model="lld_lstm", profile="paper", **options):
     spec = installed().models[model].replace(inputs=("features",))
-    planned = toys.plan(
-        of=spec, profile=profile, overrides={"epochs": 7} if "lstm" in model else {}
-    )
+    planned = toys.plan(of=spec, profile=profile, overrides=OVERRIDES.get(model, {}))
     return "\n".join(costs_of([planned], ExecutionOptions(results=folder, **options)).lines())
 
 
@@ -39,6 +39,10 @@ def test_networks_are_counted_and_the_cpu_profile_is_named_where_it_helps(
 
     assert "To train: 6 units of up to 7 epochs." in said
     assert (CHEAPER in said) == is_advised
+
+
+def test_a_model_that_learns_nothing_is_not_said_to_train(tmp_path):
+    assert "To compute: 6 units." in notice(tmp_path, "llm_zero_shot")
 
 
 def test_a_cheap_run_gets_no_notice(tmp_path):

@@ -5,12 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import saving
+import scratch
+from manifests import posts, write_csv
 
 from harness import BenchError, Signal, get_model
 from harness.testing import ConformanceError, Trial
 from harness.testing.checks import ignores_batch_mates
-from tests.support import saving, scratch
-from tests.support.manifests import posts, write_csv
 
 RECENTRED = get_model("recentred")
 TFIDF = {"members": "tfidf_logreg"}
