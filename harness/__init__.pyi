@@ -62,7 +62,7 @@ from .specs.external import ExternalTest as ExternalTest
 from .specs.lexicon import LexiconSpec as LexiconSpec
 from .specs.metric import MetricSpec as MetricSpec
 from .specs.model import ModelSpec as ModelSpec
-from .specs.params import OmitDefault as OmitDefault
+from .specs.params import OMIT_DEFAULT as OMIT_DEFAULT
 from .specs.params import Params as Params
 from .specs.range import Range as Range
 from .specs.task import Corpus as Corpus

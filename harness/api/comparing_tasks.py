@@ -18,11 +18,14 @@ from ..results.statistics.verdicts import Verdict
 from ..runner.config import RESULTS
 from ..runner.parsing import Names, expand_home, split_names
 from ..specs.model import ModelSpec
+from ..specs.task import declared_tests
 from .comparing import Comparison, compare, is_glob, sentence
 from .frames import to_frame
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+EXTERNAL = "it is an external test, which counts only if it is named."
 
 
 @dataclass(frozen=True, repr=False)
@@ -108,6 +111,8 @@ def compare_tasks(
     for task in dict.fromkeys(_matching(words, results, published)):
         spec = installed().tasks.specs.get(task)
         try:
+            if task not in words and task in declared_tests(installed().tasks):
+                raise BenchError(EXTERNAL)
             comparison = compare(
                 task,
                 *rows,
@@ -119,7 +124,7 @@ def compare_tasks(
                 published=published,
             )
             if task not in words and next(iter(comparison.rows.values())).record.pairing:
-                raise BenchError("it is an external test, which counts only if it is named.")
+                raise BenchError(EXTERNAL)
             found[task] = comparison
         except BenchError as error:
             if task in words:

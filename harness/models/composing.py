@@ -128,7 +128,8 @@ class EnsembleParams(Params):
 
     def stored(self) -> dict[str, Any]:
         """The default members are implied by the keys of their parameters."""
-        return {k: v for k, v in self if k != "members" or not self.has_default_members}
+        stored = super().stored().items()
+        return {k: v for k, v in stored if k != "members" or not self.has_default_members}
 
     def baseline(self, preset: BaseModel) -> dict[str, Any]:
         """A member that the user chose is compared with its own preset."""

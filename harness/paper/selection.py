@@ -51,16 +51,14 @@ def select(
     same_board = [ledger for ledger in published if any(e.board == key for e in ledger.entries)]
     others = [entry for ledger in same_board for entry in ledger.current]
     tests = [test for ledger in same_board for test in ledger.tests]
-    are_published = frozenset(e.id for e in chosen if any(e in b.entries for b in same_board))
-    chosen = list(map(without_paths, chosen))  # a paper's files are for others to read
     board = assemble(key, chosen, stored_tests=tests, homes=homes)
-    by_id = {entry.id: entry for entry in chosen}
+    by_id = {entry.id: without_paths(entry) for entry in chosen}  # the files are for others
     scored = current_entries([*others, *entries_by_board(runs).get(key, []), *chosen])
     return Selection(
         board,
         {row.id: by_id[row.id] for row in board.rows},
-        _names(chosen, renames),
-        are_published,
+        _names([*by_id.values()], renames),
+        frozenset(e.id for e in chosen if any(e in ledger.entries for ledger in same_board)),
         [entry for entry in scored if entry.id not in by_id],
     )
 

@@ -103,6 +103,10 @@ class Tuning(Frozen):
         }
 
 
+def extra_data_labels(extra_training_data: str) -> list[str]:
+    return [f"also trained on {extra_training_data}"] if extra_training_data else []
+
+
 class RunRecord(Frozen):
     """One model on one task: a row of a board."""
 

@@ -11,7 +11,7 @@ import numpy as np
 from ..errors import plural
 from ..io.synthetic import SYNTHETIC
 from .predictions import Predictions
-from .records import FailureRecord, RunRecord, UnitRecord
+from .records import FailureRecord, RunRecord, UnitRecord, extra_data_labels
 from .scored import Scored
 
 Unit = tuple[int, int]  # seed, fold
@@ -53,7 +53,8 @@ class Run:
         tuned = self.record.tuning.labels if self.record.tuning else []
         one_class = _one_class(by_seed) if self.record.target.classes else []
         true = [label for label, is_true in applies.items() if is_true]
-        return [*true, *self.record.caveats, *self._fallbacks(), *one_class, *tuned]
+        extra = extra_data_labels(self.record.extra_training_data)
+        return [*true, *extra, *self.record.caveats, *self._fallbacks(), *one_class, *tuned]
 
     @property
     def unranked_because(self) -> str | None:

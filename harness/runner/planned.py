@@ -151,7 +151,9 @@ class PlannedRun:
 
     def _record(self, transcripts: str | None) -> RunRecord:
         model, code = self.model, self.code
-        params = [run.params for run in self.by_fold.values() or [self]]
+        runs = self.by_fold.values() or [self]
+        extra_data = dict.fromkeys(run.model.extra_data for run in runs)
+        params = [run.params for run in runs]
         identity = self.data.identity(
             transcripts=transcripts,
             model=model.name,
@@ -173,7 +175,7 @@ class PlannedRun:
             overrides=self.overrides,
             only_supplies=self.only_supplies,
             backbones=sorted({str(checkpoint) for checkpoint in checkpoints(params)}),
-            extra_training_data=model.extra_data,
+            extra_training_data="; ".join(filter(None, extra_data)),
             floor=model.floor,
             # Only the preset's parameters are checked for determinism.
             deterministic=model.deterministic and not self.overrides and not self.tuning,

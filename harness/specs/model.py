@@ -53,7 +53,7 @@ class ModelSpec(Spec):
         Any data beyond the task's own and its checkpoints' pretraining.
     transductive
         It adapts to the unlabelled test inputs, so a prediction may depend on the other samples.
-        Its rows say so, and it cannot be saved.
+        It runs only on external tests, its rows say so, and it cannot be saved.
     floor
         It is a trivial baseline, which shows what a score is worth.
     deterministic
@@ -187,6 +187,11 @@ class ModelSpec(Spec):
             return f"{self.name} needs {' and '.join(missing)}, but {task.name} has only {has}"
         if task.target.kind not in self.targets:
             return f"{self.name} does no {task.target.kind}, which {task.name} is"
+        if self.transductive and not task.pairing:
+            return (
+                f"{self.name} adapts to the test inputs, so it is only for `--test-on`: in a split "
+                "that is stratified by label, it would gain from knowing each fold's mix of classes"
+            )
         auxiliary = {target.name for target in task.auxiliary}
         needed = (params or self.resolve(task)).auxiliary_targets()
         if missing := [name for name in needed if name not in auxiliary]:

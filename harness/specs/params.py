@@ -8,28 +8,16 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from ..errors import BenchError, unknown
 from .base import Frozen
 
-
-class OmitDefault:
-    """Marks a parameter that results and saved models hold only if it is not at its default.
-
-    Use it for a new parameter whose default does what the model did before. The model's stored
-    results and published rows then stay current. That default must never change.
-
-    Examples
-    --------
-    >>> from typing import Annotated
-    >>> class Settings(Params):
-    ...     width: int = 256
-    ...     dropout: Annotated[float, OmitDefault] = 0
-    >>> Settings().stored()
-    {'width': 256}
-    """
+OMIT_DEFAULT = "omit the default"  # see `Params`
 
 
 class Params(Frozen):
     """The parameters of a model or a task. Subclass it, with one typed field for each.
 
     A `Path` or `Checkpoint` field enters a result's key by its contents, not by its location.
+
+    A field of the type `Annotated[T, OMIT_DEFAULT]` enters it only if it is not at its default,
+    which must then never change. So a new parameter need not outdate the model's published rows.
 
     Attributes
     ----------
@@ -59,12 +47,11 @@ class Params(Frozen):
 
     def stored(self) -> dict[str, Any]:
         """The values that a result's key and a saved model hold."""
-        fields = self.__pydantic_fields__
-        return {
-            name: value
-            for name, value in self
-            if OmitDefault not in fields[name].metadata or value != fields[name].default
-        }
+        fields = self.__pydantic_fields__.items()
+        omitted = [
+            (name, field.default) for name, field in fields if OMIT_DEFAULT in field.metadata
+        ]
+        return dict(item for item in self if item not in omitted)
 
     def baseline(self, preset: BaseModel) -> dict[str, Any]:
         """The values to compare these with, to tell what the user changed in `preset`."""

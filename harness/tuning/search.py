@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from ..errors import BenchError
 from ..runner.config import RunConfig
+from ..runner.parameters import describe
 from ..runner.plan import plan_pair
 from ..runner.planned import PlannedRun
 from ..specs.model import ModelSpec, Values, merge, nested
@@ -33,7 +34,7 @@ class Search:
 
     def values(self, trial: TuningTrial) -> Values:
         """The trial's values, with files by their contents so that they can be published."""
-        return {key: value_at(trial.final.parameters, key) for key in sorted(self.ranges)}
+        return {key: describe(value_at(trial.final.params, key)) for key in sorted(self.ranges)}
 
 
 def plan_search(

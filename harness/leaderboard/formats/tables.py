@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ...errors import plural
 from ...io.synthetic import marked
+from ...results.records import extra_data_labels
 from ...results.scores import HEADLINE, Score
 from ...results.statistics.chance import NOT_ABOVE
 from ...results.statistics.verdicts import Verdict
@@ -165,16 +166,16 @@ def chance_line(board: Board) -> str:
 
 
 def remarks(row: Row) -> list[str]:
-    transcripts, extra = row.identity.transcripts, row.extra_training_data
+    transcripts = row.identity.transcripts
     renamed = row.name != row.identity.model and not row.external
     return [
         *(["floor"] if row.floor else []),
-        *row.labels,
+        # A withheld row of format 1 has no label for its extra data.
+        *dict.fromkeys([*row.labels, *extra_data_labels(row.extra_training_data)]),
         *([NOT_ABOVE] if row.chance and row.chance.not_above else []),
         *([f"runs {row.identity.model}"] if renamed else []),
         *(backbone.partition("@")[0] for backbone in row.backbones),
         *([f"transcripts: {re.split('@| [(]', transcripts)[0]}"] if transcripts else []),
-        *([f"also trained on {extra}"] if extra else []),
     ]
 
 

@@ -13,7 +13,7 @@ from pydantic import (
 )
 
 from ...specs.base import Frozen
-from ...specs.params import OmitDefault, Params
+from ...specs.params import OMIT_DEFAULT, Params
 
 Precision = Literal["float32", "bfloat16"]
 
@@ -132,8 +132,8 @@ class Recipe(Params):
 
     smoke: ClassVar[Mapping[str, Any]] = {"epochs": 1, "steps_per_epoch": 2}
 
-    train_on: Annotated[Literal["train", "both", "train_then_both"], OmitDefault] = "train"
-    spec_augment: Annotated[SpecAugment | None, OmitDefault] = None
+    train_on: Annotated[Literal["train", "both", "train_then_both"], OMIT_DEFAULT] = "train"
+    spec_augment: Annotated[SpecAugment | None, OMIT_DEFAULT] = None
 
     optimizer: Literal["adam", "adamw", "sgd", "rmsprop"] = "adam"
     lr: PositiveFloat = 1e-3

@@ -5,6 +5,7 @@ from typing import Any
 
 from ...errors import plural
 from ...leaderboard.board import Row
+from ...leaderboard.command import reproducing_command
 from ...leaderboard.entry import setting
 from ...leaderboard.formats.answer import and_list
 from ...leaderboard.formats.markdown import code_block, escape
@@ -36,9 +37,10 @@ def model(selection: Selection, row: Row, bibliography: Bibliography) -> str:
 
 
 def parameters(selection: Selection, row: Row) -> str:
-    values = escape("; ".join(_assignments(row.identity.parameters)))
+    run = selection.entries[row.id].run
+    values = escape("; ".join(_assignments(run.record.identity.parameters)))
     heading = f"{_heading(selection, row)} {values}".rstrip()
-    return "\n\n".join([heading, code_block([f"# {row.id}", row.command])])
+    return "\n\n".join([heading, code_block([f"# {row.id}", reproducing_command(run)])])
 
 
 def _heading(selection: Selection, row: Row) -> str:

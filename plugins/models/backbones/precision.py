@@ -2,10 +2,10 @@
 
 from typing import Annotated, Literal
 
-from harness import OmitDefault, Params
+from harness import OMIT_DEFAULT, Params
 
 Precision = Literal["float32", "bfloat16"]
 
 
 class PrecisionParams(Params):
-    precision: Annotated[Precision, OmitDefault] = "float32"  # of the encoder's products
+    precision: Annotated[Precision, OMIT_DEFAULT] = "float32"  # of the encoder's products

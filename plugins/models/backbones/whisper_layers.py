@@ -15,7 +15,7 @@ from transformers import AutoConfig, AutoModel, WhisperFeatureExtractor
 
 from harness import Audio, BenchError, Checkpoint, cached_batches
 
-from .audio_windows import BATCH_TENTHS, mean_over_windows, tenths, trimmed_and_levelled
+from .audio_windows import BATCH_TENTHS, mean_over_windows, tenths
 from .inference import inference, mean_over_time, padded, prepared
 from .precision import Precision
 from .pretrained import load_pretrained
@@ -58,14 +58,12 @@ def whisper_layer_means(
     options = {"sampling_rate": rate, "padding": "longest", "return_tensors": "pt"}
 
     def encode(windows: list[np.ndarray]) -> Tensor:
-        if trim_db:
-            windows = [trimmed_and_levelled(window, rate, trim_db) for window in windows]
         mels = [extractor(window, **options).input_features[0].to(device) for window in windows]
         with inference(encoder, device, precision):
             means = [mean_over_time(*output) for output in layer_outputs(encoder, mels)]
         return torch.stack(means, dim=1)
 
-    return mean_over_windows(encode, recordings, rate, extractor.n_samples)
+    return mean_over_windows(encode, recordings, rate, extractor.n_samples, trim_db)
 
 
 def layer_outputs(encoder: Any, mels: Iterable[Tensor]) -> Iterator[tuple[Tensor, Tensor]]:

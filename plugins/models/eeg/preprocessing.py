@@ -4,9 +4,9 @@ from typing import Annotated, Literal, Self
 
 from pydantic import PositiveFloat, model_validator
 
-from harness import OmitDefault, Params, Recipe
+from harness import OMIT_DEFAULT, Params, Recipe
 
-Step = Annotated[PositiveFloat | None, OmitDefault]  # None leaves it out
+Step = Annotated[PositiveFloat | None, OMIT_DEFAULT]  # None leaves it out
 
 
 class Filtering(Params):
@@ -16,7 +16,7 @@ class Filtering(Params):
     highpass: Step = None
     lowpass: Step = None
     notch: Step = None  # the mains frequency; its harmonics go too
-    reference: Annotated[Literal["average"] | None, OmitDefault] = None
+    reference: Annotated[Literal["average"] | None, OMIT_DEFAULT] = None
 
     @model_validator(mode="after")
     def _check_passband(self) -> Self:

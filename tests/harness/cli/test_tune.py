@@ -6,6 +6,7 @@ from argparse import ArgumentTypeError
 
 import pytest
 import tunable
+from manifests import posts, write_csv
 
 import toys
 from harness import Range
@@ -34,6 +35,12 @@ def bench(tmp_path, monkeypatch, capsys):
         return capsys.readouterr()
 
     return call
+
+
+def test_a_fold_may_choose_a_default_that_is_not_stored(bench, tmp_path):
+    write_csv(tmp_path / "posts.csv", posts(40))
+    line = "tune --manifest posts.csv --model calibrated --seeds 1 --folds 0"
+    assert "tfidf_logreg" in bench(f"{line} --range members=tfidf_logreg,majority").out
 
 
 def test_the_row_is_marked_in_a_run_on_a_board_and_in_a_comparison(bench):

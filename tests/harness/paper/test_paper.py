@@ -111,8 +111,10 @@ def test_a_papers_folder_compiles_in_a_plain_article(bench, tmp_path):
 
 
 def test_no_file_of_a_paper_holds_a_local_path(without_plots):
-    files, _ = folder.make_paper(of(run("a", 0.9, overrides={"notes": "/home/me/a.txt"})), (), 0)
-    assert b"--set notes=local" in files["methods.md"]
+    notes = [{"notes": f"/home/me/{name}.txt"} for name in "xy"]
+    runs = [run("a", overrides=each, identity={"parameters": each}) for each in notes]
+    files, _ = folder.make_paper(of(*runs), (), 0)
+    assert files["methods.md"].count(b"--set notes=local") == 2
     assert [name for name, content in files.items() if b"/home" in content] == []
 
 

@@ -18,7 +18,8 @@ from harness.testing import Trial
 from harness.testing.trial import NUMBER
 
 MODELS = installed().models
-FIRST_PRESETS = {reference(s.implementation): s.name for s in reversed(MODELS.specs.values())}
+SAVABLE = [spec for spec in MODELS.specs.values() if not spec.transductive]
+FIRST_PRESETS = {reference(spec.implementation): spec.name for spec in reversed(SAVABLE)}
 QUICK = {"majority", "tfidf_logreg"}
 # Presets that share an implementation, but hold another estimator or attend in another way.
 OTHER_PARTS = {"dwt_kmeans_mlp", "dwt_random_forest", "symlet_gbm", "ot_coattention_deep", "xlnet"}

@@ -53,8 +53,9 @@ BASELINES = [
     names("gated_lstm|late_fusion_vote|tensor_fusion"),
 ]
 OUR_OWN = [
-    names("spectral_svm|scattering_svm|stacked|calibrated"),
-    names("text|speech|roberta|whisper", "_probe"),
+    names("spectral|scattering|burst|augmented", "_svm"),
+    names("coherence_ridge|stacked|calibrated|recentred"),
+    names("text|speech|roberta|whisper|whisper_trimmed", "_probe"),
     names("wav2vec2_finetune|llm_zero_shot"),
     names("shortcut_", "mains_band|keyword|length|silence|interviewer"),
 ]

@@ -1,11 +1,9 @@
 """A model that adapts to the test inputs, and what the harness makes it declare."""
 
-import json
 from dataclasses import replace
 
 import numpy as np
 import pytest
-import saving
 import scratch
 from manifests import posts, write_csv
 
@@ -33,7 +31,7 @@ def test_it_undoes_a_site_whose_slow_waves_make_everybody_look_ill():
 
 def test_a_small_test_part_is_refused():
     trial = Trial(RECENTRED, **TFIDF, min_samples=20)
-    with pytest.raises(BenchError, match="needs 20 test samples at once, and this fold has 3"):
+    with pytest.raises(BenchError, match="needs 20 samples at once, not 3"):
         trial.predict(trial.test.take(range(3)))
 
 
@@ -43,22 +41,33 @@ def test_undeclared_it_fails_the_conformance_suite():
         ignores_batch_mates(Trial(RECENTRED.replace(transductive=False), **TFIDF))
 
 
+@pytest.fixture
+def bench(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    write_csv(tmp_path / "ours.csv", posts(40))
+    write_csv(tmp_path / "theirs.csv", posts(70)[40:])
+    return lambda line, status=0: scratch.bench(capsys, *line.split(), status=status)
+
+
+@pytest.mark.parametrize("command", ["run", "fit --out saved"])
 @pytest.mark.parametrize(
-    ("model", "settings"),
-    [("recentred", TFIDF), ("calibrated", {"members": "recentred", "recentred": TFIDF})],
+    "model",
+    [
+        "recentred --set members=tfidf_logreg",
+        "calibrated --set members=recentred --set recentred.members=tfidf_logreg",
+    ],
 )
-def test_it_cannot_be_saved_even_as_a_member(model, settings, tmp_path):
-    task = saving.task_for(get_model("tfidf_logreg"))
-    with pytest.raises(BenchError, match="cannot be saved: it adapts to a whole test set"):
-        saving.fit(get_model(model), tmp_path / "saved", task, **settings)
-    assert not (tmp_path / "saved").exists()
+def test_it_is_refused_where_the_split_is_stratified_even_as_a_member(bench, command, model):
+    assert "only for `--test-on`" in bench(f"{command} --manifest ours.csv --model {model}", 2)
 
 
-def test_its_row_says_that_it_used_the_test_inputs(tmp_path, capsys):
-    study = ["--manifest", write_csv(tmp_path / "study.csv", posts(40))]
-    run = "run --model recentred --set members=tfidf_logreg --set min_samples=2 --seeds 1"
-    scratch.bench(capsys, *run.split(), *study, "--results", tmp_path)
-    records = [json.loads(path.read_text()) for path in tmp_path.rglob("run.json")]
-    assert [record["extra_training_data"] for record in records] == [
-        "the test inputs, without their labels"
-    ]
+@pytest.mark.parametrize(
+    "command",
+    [
+        "run --set members=tfidf_logreg",
+        'tune --range members=[["tfidf_logreg"],["char4_logreg"]] --set min_samples=2',
+    ],
+)
+def test_its_row_says_that_it_used_the_test_inputs(bench, command):
+    pair = "--manifest ours.csv --test-on theirs.csv --model recentred --seeds 1 --name mine"
+    assert "also trained on the test inputs, without their labels" in bench(f"{command} {pair}")

@@ -67,8 +67,8 @@ AUGMENTED_SVM = BURST_SVM.replace(
     values={"features": {"kind": "scattering"}, "augmented_copies": 1},
     notes=(
         *BURST_SVM.notes,
-        "It is meant for EEG from another site. A copy has a random gain within 17 dB, spectral "
-        "tilt and high-pass, and white to brown noise 5 to 30 dB below the signal.",
+        "A copy has a random gain within 17 dB, spectral tilt and high-pass, and white to brown "
+        "noise 5 to 30 dB below the signal. That has not helped on another site's EEG.",
     ),
 )
 

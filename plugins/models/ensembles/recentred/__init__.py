@@ -7,7 +7,7 @@ from harness import EnsembleParams, EnsembleSpec, ModelNames, ModelSpec, hookimp
 
 class RecentredParams(EnsembleParams):
     members: ModelNames = Field(default=("stacked",), max_length=1)
-    min_samples: PositiveInt = 20  # of a test part: the mean of fewer is mostly their classes' mix
+    min_samples: PositiveInt = 20  # to test: the mean of fewer is mostly their classes' mix
 
     smoke = {"min_samples": 1}
 
@@ -27,8 +27,8 @@ def bench_models() -> list[ModelSpec]:
             transductive=True,
             notes=(
                 "members=NAME chooses the model, and the inputs follow it.",
-                "It is for external tests, where a new site or device moves every sample towards "
-                "one class.",
+                "It runs only on external tests, where a new site or device moves every sample "
+                "towards one class.",
                 "It assumes that the tested classes are about equally common. Among healthy people "
                 "alone, it would call about half of them ill.",
             ),

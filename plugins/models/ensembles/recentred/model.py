@@ -15,8 +15,7 @@ class Recentred(EnsembleModel[RecentredParams]):
     def predict(self, inputs: Inputs) -> np.ndarray:
         if len(inputs) < self.params.min_samples:
             raise BenchError(
-                f"Recentring needs {self.params.min_samples} test samples at once, and this fold "
-                f"has {len(inputs)}. Use fewer folds, or an external test."
+                f"Recentring needs {self.params.min_samples} samples at once, not {len(inputs)}."
             )
         probabilities = self.member_predictions(self.members, inputs)[:, 0]
         logs = np.log(np.maximum(probabilities, np.finfo(float).tiny))

@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 
-from harness import OmitDefault, Params, Recipe, Target, UnavailableError
+from harness import OMIT_DEFAULT, Params, Recipe, Target, UnavailableError
 
 from .scale import Dimension, Scale, even_scale, scale_of
 
@@ -19,7 +19,7 @@ class FrameRecipe(Recipe):
     """The first stage. A frame lasts 10 ms; a step is what the LSTM reads at a time."""
 
     # Whose frames are z-scored together: a speaker's in one dialogue, or in all of them.
-    normalise_by: Annotated[Literal["dialogue", "speaker"], OmitDefault] = "dialogue"
+    normalise_by: Annotated[Literal["dialogue", "speaker"], OMIT_DEFAULT] = "dialogue"
     frames_per_step: PositiveInt = 1  # averaged
     context_steps: PositiveInt = 300
     hop_steps: PositiveInt = 10  # from the end of one window to the end of the next

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, PositiveFloat, PositiveInt, model_validator
 
-from harness import Checkpoint, OmitDefault, Params, UnavailableError
+from harness import OMIT_DEFAULT, Checkpoint, Params, UnavailableError
 
 from ...features.sentiment_statistics import STATISTICS
 from ...features.vector_params import VectorParams
@@ -91,7 +91,7 @@ class LexiconParams(TranslatingParams):
     negation: bool = True
     # Their names, or "all". With None, validation picks them, as the next two say.
     statistics: Annotated[
-        tuple[str, ...] | None, BeforeValidator(_split_statistics), OmitDefault
+        tuple[str, ...] | None, BeforeValidator(_split_statistics), OMIT_DEFAULT
     ] = None
     most_features: PositiveInt = 19  # in a subset
     beam: PositiveInt = 1000  # subsets of each size that are extended; 924 tries all of 12 features

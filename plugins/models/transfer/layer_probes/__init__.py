@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import PositiveFloat, PositiveInt
 
-from harness import Checkpoint, ModelSpec, OmitDefault, hookimpl
+from harness import OMIT_DEFAULT, Checkpoint, ModelSpec, hookimpl
 
 from ...backbones.languages import outside_english
 from ...backbones.precision import PrecisionParams
@@ -21,9 +21,9 @@ class TextLayersParams(PrecisionParams, ProbeParams):
 
 class WhisperParams(PrecisionParams, ProbeParams):
     encoder: Checkpoint = Checkpoint("openai/whisper-small")
-    # Cut a window's ends that lie this far below its loudest frame, and scale it to a peak of 1.
-    trim_db: Annotated[PositiveFloat | None, OmitDefault] = None
-    layers: Annotated[Literal["all", "middle_third"], OmitDefault] = "all"  # that are averaged
+    # Cut a clip's ends that lie this far below its loudest frame, and scale it to a peak of 1.
+    trim_db: Annotated[PositiveFloat | None, OMIT_DEFAULT] = None
+    layers: Annotated[Literal["all", "middle_third"], OMIT_DEFAULT] = "all"  # that are averaged
 
     smoke = {"encoder": "random:whisper"}
 
@@ -39,7 +39,7 @@ WHISPER_PROBE = ModelSpec(
     deterministic=True,
     try_first=True,
     values={"head": "linear"},
-    notes=("A recording is encoded whole, in equal windows of at most 30 s, unpadded.",),
+    notes=("A recording is encoded in equal windows of at most 30 s, unpadded.",),
 )
 
 

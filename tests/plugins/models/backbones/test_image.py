@@ -125,6 +125,12 @@ def test_torchvisions_weights_load_from_where_the_error_says_to_put_them(torch_d
     torch.testing.assert_close(encode("torchvision:squeezenet1_1"), expected)
 
 
+def test_offline_torchvisions_weights_are_not_downloaded(torch_downloads, monkeypatch):
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    with pytest.raises(UnavailableError, match="HF_HUB_OFFLINE forbids"):
+        ImageEncoderParams(image_encoder="torchvision:squeezenet1_1").check_available()
+
+
 @pytest.mark.parametrize(("name", "length"), [("random:vit", 197), ("random:deit", 198)])
 def test_a_tiny_transformer_has_the_sequence_of_a_real_one(name, length):
     assert encode(name, torch.rand(1, 3, 224, 224), patches=True).shape == (1, length, 32)
