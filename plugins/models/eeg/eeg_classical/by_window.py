@@ -34,7 +34,10 @@ class WindowSvm(EstimatorModel[WindowSvmParams]):
         return pooled(super().predict, inputs, self._windows(inputs))
 
     def features(self, inputs: Inputs) -> np.ndarray:
-        return np.stack(inputs["window"])
+        """Of windows. Of whole recordings, such as a saved model's probes, their windows' mean."""
+        if "window" in inputs:
+            return np.stack(inputs["window"])
+        return np.stack([windows.mean(axis=0) for windows in self._windows(inputs)])
 
     def classifier(self) -> BaseEstimator:
         return make_pipeline(StandardScaler(), SVC(C=self.params.c, class_weight="balanced"))
