@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -59,6 +60,16 @@ class VideoFile:
             identity = file_identity(path)
             info = remembered("video-1", identity, lambda: asdict(_decode(path)))
         return cls(path.absolute(), identity, VideoInfo(**info))
+
+    @cached_property
+    def delay(self) -> float:
+        """The seconds from the start of its sound to its first picture. Without sound, 0."""
+        with as_bench_error(), _demuxed(self.path) as (_, pictures):
+            tracks = [track for track in pictures.container.streams.audio if track.codec_context]
+            sound = next(pictures.container.decode(tracks[0]), None) if tracks else None
+            if sound is None or sound.time is None:
+                return 0
+            return float(self.info.start * pictures.time_base) - sound.time
 
     def read(self, seconds: Iterable[float]) -> Iterator[Picture]:
         """What a player shows at each of these times, which must not decrease."""

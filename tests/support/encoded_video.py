@@ -40,3 +40,19 @@ def encode(path, frames, times=10, *, prepare=lambda stream: None, tags=None, **
             packet.duration = durations[packet.pts]
             file.mux(packet)
     return path
+
+
+def with_sound(path, silent, sound, start=0):
+    """The pictures of the file `silent`, and 16 kHz sound that begins at `start` seconds."""
+    with av.open(str(silent)) as source, av.open(str(path), "w") as file:
+        pictures = file.add_stream_from_template(source.streams.video[0])
+        codec = "libopus" if path.suffix == ".webm" else "aac"
+        track = file.add_stream(codec, rate=16_000, layout="mono")
+        samples = np.asarray(sound, np.float32)[None]
+        frame = av.AudioFrame.from_ndarray(samples, format="fltp", layout="mono")
+        frame.rate, frame.time_base, frame.pts = 16_000, Fraction(1, 16_000), round(16_000 * start)
+        packets = [packet for packet in source.demux(video=0) if packet.size]
+        for packet in packets:
+            packet.stream = pictures
+        file.mux([*packets, *track.encode(frame), *track.encode(None)])
+    return path

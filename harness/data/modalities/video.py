@@ -5,6 +5,8 @@ from uuid import uuid4
 import numpy as np
 
 from ...digests import digest_bytes
+from ...errors import BenchError
+from ...io.audio import OVERSHOOT_SECONDS
 from ...io.drawn_faces import draw_faces
 from ...io.video import Video, read_video, write_stand_in_video
 from ...io.video_file import SUFFIXES
@@ -13,6 +15,7 @@ from .modality import Length, Modality
 from .video_copies import near_copies
 
 _RATE = 5  # frames a second
+_IN_STEP = 0.25  # seconds by which codecs alone may set a file's sound and pictures apart
 
 
 def _traits(video: Video) -> dict[str, str | float]:
@@ -25,6 +28,24 @@ def _traits(video: Video) -> dict[str, str | float]:
         "duration": video.duration,
         **({} if info.day is None else {"recording date": info.day}),
     }
+
+
+def _cut(video: Video, start: float, end: float) -> Video:
+    """Times count from the start of the file's sound, so that both are cut at the same moments."""
+    delay = video._file.delay
+    if abs(delay) < _IN_STEP:
+        return video.excerpt(start, end)
+    if delay < 0:  # a player counts from the first picture, and a transcriber from the sound
+        raise BenchError(
+            f"has no sound for its first {-delay:.2f} s, so times could count from either start. "
+            "`ffmpeg -i IN -c:v copy -af aresample=first_pts=0 OUT` makes them count as in a player"
+        )
+    if not delay < end <= delay + video.duration + OVERSHOOT_SECONDS:
+        raise BenchError(
+            f"has no stretch from {start:g} to {end:g} s: its pictures run from {delay:.2f} to "
+            f"{delay + video.duration:.2f} s"
+        )
+    return video.excerpt(max(start - delay, 0), end - delay)
 
 
 def _synthesise(random: np.random.Generator, level: int) -> Video:
@@ -46,6 +67,6 @@ VIDEO = Modality(
     traits=_traits,
     is_recording=True,
     near_copies=near_copies,
-    cut=Video.excerpt,
+    cut=_cut,
     length=Length("seconds", lambda video: video.duration),
 )

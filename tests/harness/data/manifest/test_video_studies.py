@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from encoded_audio import babble
-from encoded_video import encode, numbered, numbers
+from encoded_video import encode, numbered, numbers, with_sound
 from manifests import group_count, posts, read, table, write_csv
 
 from harness import BenchError, draw_faces, read_video, write_stand_in_video
@@ -65,6 +65,38 @@ def test_rows_are_cut_from_their_files_and_those_of_one_file_stay_together(tmp_p
     shown = {s.origin.split()[-1]: numbers(s.inputs["video"].frames(1)) for s in dataset.samples}
     assert shown == {str(n + 2): [10 * (n // 2 + n % 2) + 4] for n in range(10)}
     assert group_count(dataset) == 5
+
+
+def out_of_step(folder, suffix, pictures_start=0, sound_start=0, start=2):
+    """Ten files, whose 30 frames last 3 s. Each row lasts from `start` to 0.9 s later."""
+    for n in range(10):
+        times = pictures_start + np.arange(31) / 10
+        silent = encode(folder / f"silent{suffix}", numbered(30 + n)[n:], times)
+        with_sound(folder / f"{n}{suffix}", silent, babble(n, 4.5), sound_start)
+    spans = {"start": lambda n: start, "end": lambda n: start + 0.9}
+    rows = table(10, video=f"{{}}{suffix}".format, label=lambda n: n % 2, **spans)
+    return write_csv(folder / "m.csv", rows)
+
+
+@pytest.mark.parametrize("suffix", [".mp4", ".mkv", ".webm"])
+@pytest.mark.parametrize(
+    ("pictures_start", "sound_start", "frame"), [(0, 0, 24), (1.5, 0, 9), (1.5, 1, 19), (1, 1, 24)]
+)
+def test_pictures_are_cut_where_the_sound_is(suffix, pictures_start, sound_start, frame, tmp_path):
+    dataset, _ = read(out_of_step(tmp_path, suffix, pictures_start, sound_start, start=2.03))
+    shown = sorted(numbers(sample.inputs["video"].frames(1)) for sample in dataset.samples)
+    assert shown == [[frame + n] for n in range(10)]
+
+
+@pytest.mark.parametrize("suffix", [".mp4", ".mkv", ".webm"])
+def test_times_are_refused_if_they_could_count_from_either_of_two_starts(suffix, tmp_path):
+    with pytest.raises(BenchError, match=r"no sound for its first 1\.[45]\d s, so times could"):
+        read(out_of_step(tmp_path, suffix, sound_start=1.5))
+
+
+def test_a_part_before_the_first_picture_is_refused(tmp_path):
+    with pytest.raises(BenchError, match=r"from 0 to 0\.9 s: its pictures run from 1\.5\d to 4"):
+        read(out_of_step(tmp_path, ".mkv", pictures_start=1.5, start=0))
 
 
 def test_an_overlapping_part_of_a_renamed_video_stays_with_the_original(study):
