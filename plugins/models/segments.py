@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
@@ -11,6 +11,7 @@ from sklearn.preprocessing import StandardScaler
 from harness import Columns, Examples, Inputs, NetworkModel, Recipe
 
 from .estimators import frame_scaler
+from .parts import labelled_parts, predict_parts
 
 R = TypeVar("R", bound=Recipe)
 
@@ -50,10 +51,7 @@ class _Frames(Sequence[np.ndarray]):
 
 
 class SegmentModel(NetworkModel[R]):
-    """The network's `forward` takes `frames`, (batch, `segment_length`, features).
-
-    Recordings are cut after the split, so one's segments never lie on both sides of it.
-    """
+    """The network's `forward` takes `frames`, (batch, `segment_length`, features)."""
 
     @property
     @abstractmethod
@@ -70,26 +68,20 @@ class SegmentModel(NetworkModel[R]):
 
     def fit(self, train: Examples, validation: Examples) -> None:
         self.scaler = frame_scaler(self.frames(train))
-        super().fit(self._labelled_segments(train), self._labelled_segments(validation))
+        super().fit(
+            *(labelled_parts(each, "segment", self._segments(each)) for each in (train, validation))
+        )
 
     def encode(self, inputs: Inputs) -> Columns:
         return {"frames": _Frames(inputs["segment"], self.segment_length, self.scaler)}
 
     def predict(self, inputs: Inputs) -> np.ndarray:
-        segments = self._segments(inputs)
-        owners = np.array([segment.recording for segment in segments])
-        predictions = super().predict(Inputs(inputs.take(owners).ids, {"segment": segments}))
-        return np.array([self.combine(predictions[owners == row]) for row in range(len(inputs))])
+        by_recording = predict_parts(super().predict, inputs, "segment", self._segments(inputs))
+        return np.array([self.combine(each) for each in by_recording])
 
-    def _segments(self, inputs: Inputs) -> list[Segment]:
-        recordings = self.frames(inputs)
+    def _segments(self, inputs: Inputs) -> list[list[Segment]]:
+        recordings, length = self.frames(inputs), self.segment_length
         return [
-            Segment(recordings, row, start)
+            [Segment(recordings, row, start) for start in segment_starts(len(frames), length)]
             for row, frames in enumerate(recordings)
-            for start in segment_starts(len(frames), self.segment_length)
         ]
-
-    def _labelled_segments(self, examples: Examples) -> Examples:
-        segments = self._segments(examples)
-        owners = examples.take(segment.recording for segment in segments)
-        return replace(owners, columns={"segment": segments})

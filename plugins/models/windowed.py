@@ -1,15 +1,14 @@
-"""Learning from a recording's windows, each with its target, and pooling their predictions.
-
-A model cuts the windows itself, so those of one recording never lie on both sides of a split.
-"""
+"""Learning from equally many windows of each recording, and pooling their predictions."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 import numpy as np
 from scipy.special import softmax
 
 from harness import Examples, Inputs
+
+from .parts import labelled_parts, predict_parts
+from .probabilities import floored_log
 
 Windows = Sequence[np.ndarray]  # for each recording, an array with a row for each window
 
@@ -21,20 +20,15 @@ def labelled_windows(examples: Examples, recordings: Windows) -> Examples:
     """
     count = round(np.median([len(windows) for windows in recordings]))
     positions = (np.arange(count) + 0.5) / count
-    rows = [row for each in recordings for row in each[(positions * len(each)).astype(int)]]
-    owners = examples.take(np.arange(len(examples)).repeat(count))
-    return replace(owners, columns={"window": rows})
+    chosen = [each[(positions * len(each)).astype(int)] for each in recordings]
+    return labelled_parts(examples, "window", chosen)
 
 
 def pooled(
     predict: Callable[[Inputs], np.ndarray], inputs: Inputs, recordings: Windows
 ) -> np.ndarray:
     """For each recording, the mean over all its windows: of log probabilities, or of numbers."""
-    recordings = list(recordings)
-    counts = [len(windows) for windows in recordings]
-    ids = inputs.take(np.arange(len(inputs)).repeat(counts)).ids
-    outputs = predict(Inputs(ids, {"window": [row for each in recordings for row in each]}))
-    if classifies := outputs.ndim > 1:
-        outputs = np.log(np.maximum(outputs, np.finfo(float).tiny))
-    means = np.array([each.mean(axis=0) for each in np.split(outputs, np.cumsum(counts)[:-1])])
-    return softmax(means, axis=1) if classifies else means
+    by_recording = predict_parts(predict, inputs, "window", list(recordings))
+    if by_recording[0].ndim == 1:
+        return np.array([each.mean() for each in by_recording])
+    return softmax([floored_log(each).mean(axis=0) for each in by_recording], axis=1)

@@ -6,6 +6,7 @@ import pytest
 from torch import nn
 
 from harness import Context, Examples, Recipe, Target
+from harness_plugins.models.parts import labelled_parts
 from harness_plugins.models.segments import SegmentModel, segment_starts
 
 
@@ -58,7 +59,7 @@ def toy():
 def test_segments_carry_their_recordings_target_and_the_training_parts_scale():
     model, train = toy(), examples((0, 6), (6, 3))
     model.fit(train, examples((100, 5)))
-    segments = model._labelled_segments(train)
+    segments = labelled_parts(train, "segment", model._segments(train))
     frames = np.array(list(model.encode(segments)["frames"]))[:, :, 0]
     assert segments.targets.tolist() == [0, 0, 1]
     expected = np.array([[0, 1, 2, 3], [2, 3, 4, 5], [6, 7, 8, 6]])

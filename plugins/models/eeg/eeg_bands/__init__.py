@@ -1,5 +1,7 @@
 """Linear models of resting EEG: power, covariance and coherence in five bands."""
 
+from typing import Any
+
 from pydantic import Field, PositiveFloat
 
 from harness import ModelSpec, Range, hookimpl
@@ -12,6 +14,11 @@ class BandParams(Preprocessing):
     # In Hz. Each band runs from one edge up to the next; the last stops short of the mains.
     band_edges: tuple[PositiveFloat, ...] = Field(default=(0.5, 4, 8, 13, 30, 45), min_length=3)
     c: PositiveFloat = 0.1  # the inverse of the L2 penalty
+
+    @property
+    def bands(self) -> dict[str, Any]:
+        """The options by which `spectra` cuts a signal into windows and bands."""
+        return {"seconds": self.window_seconds, "edges": self.band_edges}
 
 
 class CovarianceParams(BandParams):

@@ -20,13 +20,8 @@ class CoherenceModel(EstimatorModel[CovarianceParams]):
         super().fit(train, validation)
 
     def features(self, inputs: Inputs) -> np.ndarray:
-        params = self.params
-        options = {"seconds": params.window_seconds, "edges": params.band_edges}
-        return np.stack(
-            self.layout.cached(
-                spectrum_and_coherence, inputs.eeg, shrinkage=params.shrinkage, **options
-            )
-        )
+        options = {**self.params.bands, "shrinkage": self.params.shrinkage}
+        return np.stack(self.layout.cached(spectrum_and_coherence, inputs.eeg, **options))
 
     def classifier(self) -> Pipeline:
         return _on_unit_vectors(RidgeClassifier(1 / self.params.c, class_weight="balanced"))

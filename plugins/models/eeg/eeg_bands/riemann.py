@@ -13,13 +13,17 @@ from .spectra import DECIMALS, band_covariance, log_relative, shrunk
 
 
 class RiemannModel(BandPowerModel[CovarianceParams]):
-    def prepare(self, train: Examples) -> None:
-        means = np.stack([each.mean(axis=0) for each in self.cached(band_covariance, train)])
+    def training_windows(self, examples: Examples) -> Examples:
+        means = np.stack([each.mean(axis=0) for each in self._covariances(examples)])
         by_band = shrunk(means, self.params.shrinkage).swapaxes(0, 1)
         self.centres = np.stack([mean_riemann(band) for band in by_band])
+        return super().training_windows(examples)
 
     def windows(self, inputs: Inputs) -> Windows:
-        return [self._features(each) for each in self.cached(band_covariance, inputs)]
+        return [self._features(each) for each in self._covariances(inputs)]
+
+    def _covariances(self, inputs: Inputs) -> Windows:
+        return self.layout.cached(band_covariance, inputs.eeg, **self.params.bands)
 
     def _features(self, covariances: np.ndarray) -> np.ndarray:
         """From (windows, bands, channels, channels)."""

@@ -9,47 +9,35 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC, SVR
 
-from harness import EstimatorModel, Examples, Inputs, Signal
+from harness import Examples, Inputs, Signal
 
 from ...estimators import on_standardised_targets
-from ...features.raw_eeg import Layout, live_windows, preprocessed
-from ...windowed import Windows, labelled_windows, pooled
+from ...features.raw_eeg import live_windows, preprocessed
+from ...windowed import Windows, labelled_windows
+from ..window_estimator import WindowEstimatorModel
 from .augmentation import rerecorded
 from .model import FEATURES
 from .params import WindowSvmParams
 
 
-class WindowSvm(EstimatorModel[WindowSvmParams]):
-    needs_validation = False
+class WindowSvm(WindowEstimatorModel[WindowSvmParams]):
+    def windows(self, inputs: Inputs, copy: int = 0) -> Windows:
+        features, seconds = self.params.features.model_dump(), self.params.window_seconds
+        return self.layout.cached(
+            window_features, inputs.eeg, seconds=seconds, copy=copy, **features
+        )
 
-    def fit(self, train: Examples, validation: Examples) -> None:
-        examples = train + validation
-        self.layout = Layout(examples.eeg, self.params)
-        windows = labelled_windows(examples, self._windows(examples))
+    def training_windows(self, examples: Examples) -> Examples:
+        windows = super().training_windows(examples)
         for copy in range(1, self.params.augmented_copies + 1):
-            windows += labelled_windows(examples, self._windows(examples, copy))
-        super().fit(windows, windows.take([]))
-
-    def predict(self, inputs: Inputs) -> np.ndarray:
-        return pooled(super().predict, inputs, self._windows(inputs))
-
-    def features(self, inputs: Inputs) -> np.ndarray:
-        """Of windows. Of whole recordings, such as a saved model's probes, their windows' mean."""
-        if "window" in inputs:
-            return np.stack(inputs["window"])
-        return np.stack([windows.mean(axis=0) for windows in self._windows(inputs)])
+            windows += labelled_windows(examples, self.windows(examples, copy))
+        return windows
 
     def classifier(self) -> BaseEstimator:
         return make_pipeline(StandardScaler(), SVC(C=self.params.c, class_weight="balanced"))
 
     def regressor(self) -> BaseEstimator:
         return on_standardised_targets(make_pipeline(StandardScaler(), SVR(C=self.params.c)))
-
-    def _windows(self, inputs: Inputs, copy: int = 0) -> Windows:
-        features, seconds = self.params.features.model_dump(), self.params.window_seconds
-        return self.layout.cached(
-            window_features, inputs.eeg, seconds=seconds, copy=copy, **features
-        )
 
 
 def window_features(

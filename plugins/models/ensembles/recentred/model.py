@@ -3,6 +3,7 @@ from scipy.special import softmax
 
 from harness import BenchError, EnsembleModel, Examples, Inputs
 
+from ...probabilities import floored_log
 from . import RecentredParams
 
 
@@ -17,6 +18,5 @@ class Recentred(EnsembleModel[RecentredParams]):
             raise BenchError(
                 f"Recentring needs {self.params.min_samples} samples at once, not {len(inputs)}."
             )
-        probabilities = self.member_predictions(self.members, inputs)[:, 0]
-        logs = np.log(np.maximum(probabilities, np.finfo(float).tiny))
+        logs = floored_log(self.member_predictions(self.members, inputs)[:, 0])
         return softmax(logs - logs.mean(axis=0), axis=1)

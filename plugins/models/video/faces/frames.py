@@ -1,17 +1,15 @@
-"""Learning from a video's faces, each with its target, and averaging their predictions.
-
-A model takes the frames itself, so those of one video never lie on both sides of a split.
-"""
+"""Learning from a video's faces, each with its target, and averaging their predictions."""
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
 
 from harness import BenchError, Examples, Inputs, Model
 
+from ...parts import labelled_parts, predict_parts
 from .params import NO_FACE, FaceParams
 
 F = TypeVar("F", bound=FaceParams)
@@ -43,31 +41,19 @@ class FrameModel(Model[F]):
         examples, classes = train + validation, self.context.target.classes
         outputs = np.eye(len(classes))[examples.targets] if classes else examples.targets
         self.prior = outputs.mean(axis=0)
-        parts = [self._labelled_frames(part) for part in (train, validation)]
+        parts = [labelled_parts(each, "frame", self._frames(each)) for each in (train, validation)]
         self._check_found(examples, parts[0] + parts[1])
         super().fit(*parts)  # type: ignore[safe-super]
 
     def predict(self, inputs: Inputs) -> np.ndarray:
-        frames = self._frames(inputs)
-        owners = np.array([frame.video for frame in frames], dtype=int)
-        predictions = np.array([self.prior] * len(inputs))
-        if frames:
-            by_frame = super().predict(Inputs(inputs.take(owners).ids, {"frame": frames}))  # type: ignore[safe-super]
-            for row in np.unique(owners):
-                predictions[row] = by_frame[owners == row].mean(axis=0)
-        faceless = inputs.take(np.setdiff1d(np.arange(len(inputs)), owners))
+        by_video = predict_parts(super().predict, inputs, "frame", self._frames(inputs))  # type: ignore[safe-super]
+        faceless = inputs.take(row for row, each in enumerate(by_video) if not len(each))
         self.context.fallbacks |= dict.fromkeys(faceless.ids, NO_FACE)
-        return predictions
+        return np.array([each.mean(axis=0) if len(each) else self.prior for each in by_video])
 
-    def _frames(self, inputs: Inputs) -> list[Frame]:
+    def _frames(self, inputs: Inputs) -> list[list[Frame]]:
         videos = self.faces(inputs)
-        return [
-            Frame(videos, row, n) for row, faces in enumerate(videos) for n in range(len(faces))
-        ]
-
-    def _labelled_frames(self, examples: Examples) -> Examples:
-        frames = self._frames(examples)
-        return replace(examples.take(frame.video for frame in frames), columns={"frame": frames})
+        return [[Frame(videos, row, n) for n in range(len(of))] for row, of in enumerate(videos)]
 
     def _check_found(self, examples: Examples, frames: Examples) -> None:
         advice = (
