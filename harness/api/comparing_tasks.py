@@ -112,7 +112,7 @@ def compare_tasks(
         spec = installed().tasks.specs.get(task)
         try:
             if task not in words and task in declared_tests(installed().tasks):
-                raise BenchError(EXTERNAL)
+                raise BenchError(EXTERNAL)  # rather than ask for rows that would not count
             comparison = compare(
                 task,
                 *rows,

@@ -44,7 +44,8 @@ def publishable(entry: Entry) -> Entry:
     run, is_open = entry.run, entry.record.access == "open"
     withheld = [Truth(ids=[], groups=[], targets=[]) for _ in run.folds]
     truth = _anonymous(run.record.truth) if is_open else withheld
-    record = _public(run.record).model_copy(update={"truth": truth, "seeds": len(run.seeds)})
+    public = under_public_names(entry).record
+    record = public.model_copy(update={"truth": truth, "seeds": len(run.seeds)})
     units = {
         at: unit.model_copy(
             update={
@@ -63,29 +64,25 @@ def same_score(a: float, b: float) -> bool:
 
 
 def under_public_names(entry: Entry) -> Entry:
-    return replace(entry, run=replace(entry.run, record=_public(entry.record)))
-
-
-def without_paths(entry: Entry) -> Entry:
-    return replace(entry, run=replace(entry.run, record=scrubbed_record(entry.record)))
-
-
-def _public(record: RunRecord) -> RunRecord:
     """Without paths, or the name of a manifest."""
+    record = entry.record
     changes: dict[str, Any] = {}
-    record = scrubbed_record(record)
     if from_manifest(record):
         changes["identity"] = record.identity.model_copy(update={"task": OWN_TASK})
     if pairing := record.pairing:
         sides = {"source": _unnamed(pairing.source), "test": _unnamed(pairing.test)}
         changes["pairing"] = pairing.model_copy(update=sides)
-    return RunRecord(**dict(record) | changes)
+    return without_paths(_with_fields(entry, changes))
 
 
-def scrubbed_record(record: RunRecord) -> RunRecord:
+def without_paths(entry: Entry) -> Entry:
     """Without any path that is not already replaced by a digest."""
     free_text = {"name", "overrides", "backbones", "extra_training_data", "identity", "tuning"}
-    return RunRecord(**dict(record) | scrubbed(record.model_dump(include=free_text)))
+    return _with_fields(entry, scrubbed(entry.record.model_dump(include=free_text)))
+
+
+def _with_fields(entry: Entry, changes: dict[str, Any]) -> Entry:
+    return replace(entry, run=replace(entry.run, record=RunRecord(**dict(entry.record) | changes)))
 
 
 def _unnamed(side: Side) -> Side:

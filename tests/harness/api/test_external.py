@@ -313,6 +313,14 @@ def test_a_declared_pair_runs_under_its_name_from_a_grid_and_by_its_boards_comma
 
 
 @pytest.mark.usefixtures("stand_ins")
+def test_a_model_that_adapts_to_a_declared_pairs_test_inputs_is_not_saved(bench):
+    fit = "fit --task bonn_to_delhi --model recentred --set members=spectral_svm --out saved"
+
+    assert "cannot be saved: it adapts to a whole test set" in bench(fit, 2)
+    assert not Path("saved").exists()
+
+
+@pytest.mark.usefixtures("stand_ins")
 def test_a_plugin_declares_a_pair_on_either_task_and_the_sources_language_applies():
     pair = ExternalTest(
         train_on="mine", test_on="ltedi", test_classes=("depression=severe", "control=moderate")

@@ -1,15 +1,15 @@
 """A manifest through the commands other than `run`, and its labels in what they write."""
 
 import json
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+import scratch
 import soundfile
 from manifests import prose, table, write_csv
-
-from harness.cli import main
 
 STUDY = "--manifest", "study.csv", "--text-column", "post"
 SEEN = """
@@ -33,13 +33,7 @@ def bench(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     rows = table(40, post=lambda n: prose(n % 39), label=lambda n: ["control", "ad"][n % 2])
     write_csv(tmp_path / "study.csv", rows)
-
-    def run(*words):
-        status, printed = main(words), capsys.readouterr()
-        assert status == 0, printed.err
-        return printed.out
-
-    return run
+    return partial(scratch.bench, capsys)
 
 
 def test_check_and_audit(bench):

@@ -7,11 +7,11 @@ import shlex
 from pathlib import Path
 
 import pytest
+import scratch
 from pydantic import Field
 
 import toys
 from harness import BenchError, Params
-from harness.cli import main
 from harness.data.loading import load_dataset
 from harness.leaderboard import build
 from harness.leaderboard.reported import reported_tables
@@ -94,9 +94,7 @@ def test_every_command_takes_them_and_each_setting_has_its_board(tmp_path, monke
     monkeypatch.setitem(installed().models.specs, "toy_model", toys.model())
 
     def bench(command):
-        status, printed = main(shlex.split(command)), capsys.readouterr()
-        assert status == 0, printed.err
-        return printed.out
+        return scratch.bench(capsys, *shlex.split(command))
 
     where = "--protocol +kind=usual+count=30 --data ."
     assert "PROTOCOL+count=36: how many samples" in bench("info toy")

@@ -1,16 +1,17 @@
 import json
 import re
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pytest
+import scratch
 from manifests import table, write_csv
 from markdown_it import MarkdownIt
 from simulated import run, save
 from tex import needs_tex, tex
 
 from harness import BenchError, Target, compare
-from harness.cli import main
 from harness.leaderboard.entry import Entry
 from harness.leaderboard.folders import home_entries, published_folders
 from harness.leaderboard.ledger import Ledger, ledgers
@@ -33,13 +34,7 @@ NOISE = np.random.default_rng(0).normal(size=60)
 @pytest.fixture
 def bench(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-
-    def call(*words, status=0):
-        found, printed = main(words), capsys.readouterr()
-        assert found == status, printed.err
-        return printed.err if status else printed.out
-
-    return call
+    return partial(scratch.bench, capsys)
 
 
 @pytest.fixture(autouse=True)

@@ -16,7 +16,7 @@ from harness.leaderboard.claims.reading import read_claims
 from harness.leaderboard.claims.rows import PLACEHOLDER, running_commands
 from harness.leaderboard.entry import Entry
 from harness.leaderboard.reported import reported_tables
-from harness.leaderboard.row_file import scrubbed_record
+from harness.leaderboard.row_file import without_paths
 from harness.leaderboard.verify import changes
 from harness.registry import built_in
 from harness.results.run import Run
@@ -121,8 +121,8 @@ def test_every_rows_command_plans_that_very_row(claims, tmp_path, monkeypatch):
         (command,) = running_commands([row])
         assert main([*shlex.split(command)[1:], "--data", corpus.name, "--dry-run"]) == 0, command
         (run,) = planned.pop().runs
-        record = scrubbed_record(run.preview).model_copy(update={"synthetic": False})
-        entry = Entry("", "", Run(record, {}))
+        record = run.preview.model_copy(update={"synthetic": False})
+        entry = without_paths(Entry("", "", Run(record, {})))
         assert (row.matches(entry), changes(entry, built_in())) == (True, []), command
 
 
