@@ -27,6 +27,13 @@ def test_the_features_reach_the_output_in_proportion_to_beta(ending):
     assert effect(1e-3) == pytest.approx(10 * effect(1e-4), rel=0.05)
 
 
+def test_with_a_beta_of_zero_it_trains_and_ignores_the_features():
+    trial = Trial(MODELS["mbert_nrc"], beta=0)
+    batch = collate(trial.fitted.encode(trial.test), np.arange(len(trial.test)), "cpu")
+    network, other = trial.fitted.network.eval(), torch.rand_like(batch["features"])
+    assert torch.equal(network(**batch), network(**batch | {"features": other}))
+
+
 def test_the_presets_have_the_thesis_s_settings():
     mixed, severity = (
         MODELS["mmentalbert_lda_ls"].resolve(f"depression_{task}") for task in ("mixed", "severity")

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import Field, PositiveFloat, PositiveInt
+from pydantic import Field, NonNegativeFloat, PositiveInt
 
 from harness import Checkpoint, ModelSpec, hookimpl
 
@@ -18,7 +18,7 @@ class MultimodalBertParams(TextEncoderParams):
     freeze_text_encoder: bool = True  # the first one
     second_encoder: Checkpoint | None = None  # if it is not a copy of the first
     feature_width: PositiveInt = 128  # what the feature vector is projected to
-    beta: PositiveFloat = 1e-4
+    beta: NonNegativeFloat = 1e-4  # 0 is the control: the same network, with nothing injected
     dropout: float = Field(default=0.1, ge=0, lt=1)  # of the shifted words
     summary_dropout: float = Field(default=0, ge=0, lt=1)  # of the second encoder's [CLS]
 
