@@ -153,7 +153,7 @@ def _demuxed(path: Path, container: Container) -> Iterator[Any]:
     try:
         with (
             path.open("rb") as file,
-            av.open(file, "r", format=container.demuxer, metadata_errors="ignore") as opened,
+            av.open(file, "r", format=container.demuxer) as opened,
         ):
             streams = [stream for stream in opened.streams.audio if stream.codec_context]
             if not streams:

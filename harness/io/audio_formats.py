@@ -143,7 +143,7 @@ def mp3_packets(file: IO[bytes]) -> Iterator[Iterator[Any]]:
     import av
 
     try:
-        with av.open(file, "r", format="mp3", metadata_errors="ignore") as mp3:
+        with av.open(file, "r", format="mp3") as mp3:
             # FFmpeg also makes packets of tags and padding, which lack a frame's sync bits.
             yield (packet for packet in mp3.demux(audio=0) if bytes(packet)[:2] >= b"\xff\xe0")
     except (av.FFmpegError, ValueError) as error:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from math import inf
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -137,9 +138,10 @@ def write_stand_in_video(
     with path.open("wb") as file, av.open(file, "w", format="mp4") as mp4:
         mp4.metadata["comment"] = SYNTHETIC_MARK
         video = mp4.add_stream("png", rate=rate)
-        video.height, video.width, _ = frames[0].shape
-        video.pix_fmt, video.thread_count = "rgb24", 1
-        packets = []
+        encoder = video.codec_context
+        encoder.height, encoder.width, _ = frames[0].shape
+        encoder.pix_fmt, encoder.thread_count = "rgb24", 1
+        packets: list[av.Packet[Any]] = []
         if sound is not None:
             audio = mp4.add_stream("alac", rate=sound_rate, layout="mono", format="s16p")
             samples = np.asarray(sound, np.float32)[None]

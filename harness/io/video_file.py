@@ -76,7 +76,7 @@ class VideoFile:
         try:
             current = self._unchanged()
             with as_bench_error(), _demuxed(self.path) as (_, stream):
-                stream.thread_count = 1  # units run side by side
+                stream.codec_context.thread_count = 1  # units run side by side
                 for frame in _shown_at(seconds, stream, current.info):
                     yield _upright(frame, current.info)
             current._unchanged()
@@ -135,7 +135,7 @@ def _decode(path: Path) -> VideoInfo:
     encoded, ticks, keyframes = hashlib.sha256(), list[int](), []
     with _demuxed(path) as (container, stream):
         container.check_whole(path)
-        stream.thread_type, tick = "AUTO", float(stream.time_base)
+        stream.codec_context.thread_type, tick = "AUTO", float(stream.time_base)
         for packet in stream.container.demux(stream):
             encoded.update(bytes(packet))
             if packet.is_keyframe and packet.pts is not None:
@@ -184,7 +184,7 @@ def _demuxed(path: Path) -> Iterator[tuple[Container, Any]]:
     try:
         with (
             path.open("rb") as file,
-            av.open(file, "r", format=container.demuxer, metadata_errors="ignore") as opened,
+            av.open(file, "r", format=container.demuxer) as opened,
         ):
             cover = av.stream.Disposition.attached_pic
             streams = [

@@ -30,7 +30,7 @@ def encode(path, sound, rate=RATE, channels=1, *, codec=None, tags=None, **muxer
     with av.open(str(path), "w", options=muxer_options) as file:
         file.metadata.update(tags or {})
         stream = file.add_stream(codec or CODECS[path.suffix], rate=rate, layout=layout)
-        stream.bit_rate = 48_000
+        stream.codec_context.bit_rate = 48_000
         frame = av.AudioFrame.from_ndarray(samples, format="fltp", layout=layout)
         frame.rate, frame.pts = rate, 0
         file.mux([*stream.encode(frame), *stream.encode(None)])

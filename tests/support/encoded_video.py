@@ -27,9 +27,10 @@ def encode(path, frames, times=10, *, prepare=lambda stream: None, tags=None, **
     with av.open(str(path), "w", options=muxer_options) as file:
         file.metadata.update(tags or {})
         stream = file.add_stream(CODECS[path.suffix], options={"crf": "18", "g": "8"})
-        stream.height, stream.width, _ = frames[0].shape
-        stream.time_base = stream.codec_context.time_base = MILLISECOND
-        stream.thread_count = 1
+        encoder = stream.codec_context
+        encoder.height, encoder.width, _ = frames[0].shape
+        stream.time_base = encoder.time_base = MILLISECOND
+        encoder.thread_count = 1
         prepare(stream)
         packets = []
         for picture, tick in zip(frames, ticks, strict=False):

@@ -65,6 +65,15 @@ def test_the_digest_follows_the_stream_not_the_tags(tmp_path, suffix):
     assert digest("a", SOUND) == digest("b", SOUND, tags={"title": "x"}) != digest("c", babble(1))
 
 
+@pytest.mark.parametrize("suffix", [".m4a", ".webm", ".mp3"])
+def test_a_tag_that_is_not_utf8_leaves_the_recording(tmp_path, suffix):
+    clean = encode(tmp_path / f"a{suffix}", SOUND, tags={"title": "Renée"})
+    legacy = tmp_path / f"b{suffix}"
+    legacy.write_bytes(clean.read_bytes().replace("Renée".encode(), "Renée ".encode("latin-1")))
+    assert legacy.read_bytes() != clean.read_bytes()
+    assert read_audio(legacy).digest == read_audio(clean).digest
+
+
 def test_an_rf64_file_is_the_same_recording_as_its_wav(tmp_path):
     plain = read_audio(encode(tmp_path / "a.wav", SOUND))
     assert read_audio(encode(tmp_path / "b.wav", SOUND, rf64="always")) == plain

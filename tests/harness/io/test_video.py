@@ -89,6 +89,14 @@ def test_the_digest_follows_the_pictures_and_their_times_alone(tmp_path):
     assert tmp_path.name not in repr(plain)
 
 
+def test_a_tag_that_is_not_utf8_leaves_the_video(tmp_path):
+    clean = encode(tmp_path / "a.mp4", numbered(9), tags={"title": "Renée"})
+    legacy = tmp_path / "b.mp4"
+    legacy.write_bytes(clean.read_bytes().replace("Renée".encode(), "Renée ".encode("latin-1")))
+    assert legacy.read_bytes() != clean.read_bytes()
+    assert read_video(legacy) == read_video(clean)
+
+
 @pytest.mark.parametrize("span", [(-1, 1), (1, 1), (2, 1), (3, 3.5), (0, 4.1), (0, np.nan)])
 def test_a_stretch_outside_it_is_refused(span, tmp_path):
     with pytest.raises(BenchError, match=r"has no stretch from .* it lasts 3\.00 s"):
